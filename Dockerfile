@@ -1,8 +1,8 @@
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.14-slim-bookworm AS build
 COPY . /source
 RUN python -m venv /opt/slassy && /opt/slassy/bin/pip install --no-cache-dir /source
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-bookworm
 # The CAD kernel links against these, although nothing is drawn here.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libexpat1 libgl1 libx11-6 libxrender1 \

@@ -55,7 +55,7 @@ class Formula:
         source = re.sub(rf"{_TOKENS}|(?<![\w.])(?P<plain>{plain})(?![^\W²]|\()", self._translate, text)
         try:
             tree = ast.parse(source.strip(), mode="eval").body
-        except (SyntaxError, ValueError, MemoryError):
+        except SyntaxError, ValueError, MemoryError:
             raise _refusal(
                 "The formula cannot be read. Check its brackets and signs, give numbers without units, "
                 "and put `backticks` around a name that has signs in it."

@@ -18,13 +18,13 @@ from slassy.accounts.models import User
 
 @dataclass(frozen=True)
 class Candidate:
-    model: "metamodels.Metamodel"
+    model: metamodels.Metamodel
     content: bytes
     rival: Metamodel | None
     judgement: succession.Judgement
 
 
-def prepare(training: Training, model: "metamodels.Metamodel") -> Candidate:
+def prepare(training: Training, model: metamodels.Metamodel) -> Candidate:
     """The slow half of `decide`, which needs no lock."""
     rival = store.release_of(training.target)
     return Candidate(model, model.to_bytes(), rival, succession.judge(training, model, rival))

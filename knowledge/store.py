@@ -26,11 +26,11 @@ def release_of(target: Parameter) -> Metamodel | None:
     return Metamodel.objects.filter(release__target=target).first()
 
 
-def opened(metamodel: Metamodel) -> "metamodels.Metamodel":
+def opened(metamodel: Metamodel) -> metamodels.Metamodel:
     return _opened(metamodel.pk, metamodel.digest)
 
 
 @lru_cache(maxsize=64)
-def _opened(metamodel_id: int, digest: str) -> "metamodels.Metamodel":
+def _opened(metamodel_id: int, digest: str) -> metamodels.Metamodel:
     content = Metamodel.objects.values_list("content", flat=True).get(pk=metamodel_id, digest=digest)
     return metamodels.Metamodel.from_bytes(bytes(content))

@@ -29,7 +29,7 @@ class Judgement:
 
 @dataclass(frozen=True)
 class Version:
-    model: "metamodels.Metamodel"
+    model: metamodels.Metamodel
     training: Training
     runs: Runs
 
@@ -43,7 +43,7 @@ class Version:
         return pd.DataFrame(self.model.predictor.out_of_fold, self.results.index, columns)
 
 
-def judge(training: Training, model: "metamodels.Metamodel", rival: Metamodel | None) -> Judgement:
+def judge(training: Training, model: metamodels.Metamodel, rival: Metamodel | None) -> Judgement:
     if rival is None:
         return Judgement(True, f"No other version answered for {training.target.name}.")
     new = Version(model, training, snapshots.runs_of(training))

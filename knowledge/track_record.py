@@ -46,7 +46,7 @@ def keep(scores: list[Score]) -> None:
     )
 
 
-def predict(model: "metamodels.Metamodel", designs: pd.DataFrame) -> pd.DataFrame:
+def predict(model: metamodels.Metamodel, designs: pd.DataFrame) -> pd.DataFrame:
     """As `model.predict`, leaving out what it cannot predict, such as a category that it has never met."""
     answerable = np.ones(len(designs), bool)
     # An old metamodel that no longer fits the part's parameters must not stop the learning of a new one.
@@ -59,11 +59,11 @@ def predict(model: "metamodels.Metamodel", designs: pd.DataFrame) -> pd.DataFram
     return pd.DataFrame(columns=output_columns(model), dtype=float)
 
 
-def output_columns(model: "metamodels.Metamodel") -> list[str]:
+def output_columns(model: metamodels.Metamodel) -> list[str]:
     return [f"p_{name}" for name in model.classes] or ["value"]
 
 
-def losses(model: "metamodels.Metamodel", predicted: pd.DataFrame, results: pd.Series) -> pd.Series:
+def losses(model: metamodels.Metamodel, predicted: pd.DataFrame, results: pd.Series) -> pd.Series:
     """Each run's absolute error or, for classes, its log loss; NaN where it was not predicted."""
     outputs = predicted[output_columns(model)].reindex(results.index)
     if not model.classes:
@@ -72,14 +72,14 @@ def losses(model: "metamodels.Metamodel", predicted: pd.DataFrame, results: pd.S
     return pd.Series(-np.log(np.maximum(chances, LEAST_PROBABILITY)), results.index)
 
 
-def guessing_loss(model: "metamodels.Metamodel", results: pd.Series) -> float:
+def guessing_loss(model: metamodels.Metamodel, results: pd.Series) -> float:
     """The mean of `losses` for the best prediction that ignores the inputs."""
     guess = _memberships(model, results).mean(axis=0) if model.classes else [results.median()]
     guesses = pd.DataFrame(dict(zip(output_columns(model), guess, strict=True)), results.index)
     return float(losses(model, guesses, results).mean())
 
 
-def _memberships(model: "metamodels.Metamodel", results: pd.Series) -> np.ndarray:
+def _memberships(model: metamodels.Metamodel, results: pd.Series) -> np.ndarray:
     """(runs, classes). A run of a class that the metamodel has never met belongs to none."""
     if model.study.cut is None:
         codes = category_codes(results, Input(model.target, categories=model.classes))
@@ -88,7 +88,7 @@ def _memberships(model: "metamodels.Metamodel", results: pd.Series) -> np.ndarra
     return 1.0 * (codes[:, None] == np.arange(len(model.classes)))
 
 
-def _of_numbers(model: "metamodels.Metamodel", rows: pd.DataFrame, results: pd.Series) -> dict[str, float]:
+def _of_numbers(model: metamodels.Metamodel, rows: pd.DataFrame, results: pd.Series) -> dict[str, float]:
     errors = rows["value"] - results
     return {
         "rmse": float(np.sqrt((errors**2).mean())),
@@ -97,7 +97,7 @@ def _of_numbers(model: "metamodels.Metamodel", rows: pd.DataFrame, results: pd.S
     }
 
 
-def _of_classes(model: "metamodels.Metamodel", rows: pd.DataFrame, results: pd.Series) -> dict[str, float]:
+def _of_classes(model: metamodels.Metamodel, rows: pd.DataFrame, results: pd.Series) -> dict[str, float]:
     chances, members = rows[output_columns(model)].to_numpy(), _memberships(model, results)
     errors = (chances - members)[:, model.study.focus]
     return {

@@ -118,7 +118,7 @@ def _begin(piece: Piece, table: bytes, studies: list[Study], scores: list[Score]
     pieces.enqueue(piece, [])
 
 
-def _store(piece: Piece, outcome: "metamodels.Outcome") -> None:
+def _store(piece: Piece, outcome: metamodels.Outcome) -> None:
     Piece.objects.filter(pk=piece.pk).update(outcome=outcome.to_bytes())
 
 
@@ -127,12 +127,12 @@ def _finish(training: Training, candidate: releases.Candidate) -> None:
     Training.objects.filter(pk=training.pk).update(progress=1)
 
 
-def _problem(training: Training) -> "metamodels.Problem | WithField":
+def _problem(training: Training) -> metamodels.Problem | WithField:
     return _prepared(training, training.job.created)
 
 
 @lru_cache(maxsize=2)
-def _prepared(training: Training, created: object) -> "metamodels.Problem | WithField":
+def _prepared(training: Training, created: object) -> metamodels.Problem | WithField:
     """`created` tells apart trainings that have the same id, as after a restore."""
     runs, job = snapshots.runs_of(training), training.job
     asked: dict[str, Any] = {"protocol": job.protocol, "seed": job.seed, "readable_only": job.readable_only}
@@ -148,7 +148,7 @@ class Outcomes(Mapping[str, "metamodels.Outcome"]):
         self._ids = dict(earlier.values_list("key", "id"))
         self._read: dict[str, metamodels.Outcome] = {}
 
-    def __getitem__(self, key: str) -> "metamodels.Outcome":
+    def __getitem__(self, key: str) -> metamodels.Outcome:
         if key not in self._read:
             stored = Piece.objects.values_list("outcome", flat=True).get(pk=self._ids[key])
             self._read[key] = metamodels.Outcome.from_bytes(bytes(stored or b""))

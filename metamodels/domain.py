@@ -45,7 +45,7 @@ class Domain:
     reach: float
 
     @classmethod
-    def of(cls, study: Study) -> "Domain":
+    def of(cls, study: Study) -> Domain:
         encoding = Encoding.one_hot(study.sample)
         features = encoding.apply(study.x[study.distinct_rows])
         several = np.bincount(encoding.columns)[encoding.columns] > 1

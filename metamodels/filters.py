@@ -34,7 +34,7 @@ class Filters:
         if self.correlation is not None and not _within(self.correlation, 0, 1):
             raise DataError("The correlation filter needs a limit between 0 and 1, such as 0.6.")
 
-    def optimise(self, learner: "Learner", sample: Sample, effort: "Effort") -> "Fit":
+    def optimise(self, learner: Learner, sample: Sample, effort: Effort) -> Fit:
         kept = np.asarray(~self.far_out(sample).any(axis=1))
         if not kept.all():
             sample = sample.take(kept)

@@ -84,7 +84,7 @@ class Metamodel:
     def focus(self) -> str | None:
         return self.classes[self._code] if self.classes else None
 
-    def of_class(self, name: object) -> "Metamodel":
+    def of_class(self, name: object) -> Metamodel:
         """The same metamodel, whose value is the probability of that class."""
         if not self.classes:
             raise DataError(f"{self.target} is a number, and has no class “{name}”.")
@@ -133,7 +133,7 @@ class Metamodel:
         return actual, self._value(self.predictor.out_of_fold)
 
     @cached_property
-    def readable(self) -> "Metamodel":
+    def readable(self) -> Metamodel:
         """The best readable metamodel; this one if it is readable, or if no readable learner took part."""
         if self.readable_predictor is None:
             return self
@@ -175,7 +175,7 @@ class Metamodel:
         if len(x) <= BLOCK:
             prediction = self._evaluate(x, known)
         else:
-            parts = map(self._evaluate, blocks(x), blocks(known))
+            parts = map(self._evaluate, blocks(x), blocks(known), strict=True)
             prediction = Prediction(*map(np.concatenate, zip(*parts, strict=True)))
         self._as_held(prediction.inside, columns)
         return prediction
@@ -245,7 +245,7 @@ class Metamodel:
         return pack(self)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Metamodel":
+    def from_bytes(cls, data: bytes) -> Metamodel:
         return unpack(data, cls)
 
     def save(self, path: str | os.PathLike) -> None:

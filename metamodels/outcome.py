@@ -33,12 +33,12 @@ class Outcome:
     reason: str | None = None
 
     @classmethod
-    def failure(cls, reason: str) -> "Outcome":
+    def failure(cls, reason: str) -> Outcome:
         return cls({}, reason)
 
     def to_bytes(self) -> bytes:
         return pack(self)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Outcome":
+    def from_bytes(cls, data: bytes) -> Outcome:
         return unpack(data, cls)

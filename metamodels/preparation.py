@@ -240,5 +240,5 @@ def _merge_groups(designs: np.ndarray, codes: np.ndarray) -> np.ndarray:
     links = (designs[labelled], len(designs) + codes[labelled].astype(int))
     graph = coo_array((np.ones(labelled.sum()), links), shape=(size, size))
     groups = np.unique(connected_components(graph, directed=False)[1][designs], return_inverse=True)[1]
-    check_group_count(groups.max() + 1)
+    check_group_count(int(groups.max()) + 1)
     return groups

@@ -73,7 +73,7 @@ class Problem:
         outliers: float | None = None,
         correlation: float | None = None,
         impute: bool = False,
-    ) -> "Problem":
+    ) -> Problem:
         if not isinstance(seed, int | np.integer) or seed < 0:
             raise DataError("The seed must be a whole number, 0 or more.")
         filters = Filters(outliers, correlation, impute)

@@ -72,7 +72,7 @@ class Record:
         return predicted
 
     @cached_property
-    def for_known_groups(self) -> "Record | None":
+    def for_known_groups(self) -> Record | None:
         """That of the folds that ignore the named groups, so that a tested run's group has been seen."""
         splits = self.splits
         if splits.mixed is None:

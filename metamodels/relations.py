@@ -26,7 +26,7 @@ class Relations:
     high: np.ndarray
 
     @classmethod
-    def of(cls, study: Study) -> "Relations":
+    def of(cls, study: Study) -> Relations:
         encoding = Encoding.one_hot(study.sample, drop_first=True)
         features = encoding.apply(study.x[study.distinct_rows])
         means, deviations = features.mean(axis=0), features.std(axis=0)

@@ -28,10 +28,10 @@ class Sample:
     def __len__(self) -> int:
         return len(self.y)
 
-    def take(self, rows: np.ndarray) -> "Sample":
+    def take(self, rows: np.ndarray) -> Sample:
         return replace(self, x=self.x[rows], y=self.y[rows], groups=self.groups[rows])
 
-    def only(self, columns: np.ndarray) -> "Sample":
+    def only(self, columns: np.ndarray) -> Sample:
         """With all other inputs missing, so that learners ignore them and the rest keep their places."""
         return replace(self, x=np.where(np.isin(np.arange(self.x.shape[1]), columns), self.x, np.nan))
 

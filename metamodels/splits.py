@@ -37,7 +37,7 @@ class Splits:
     auditions: tuple[np.ndarray, ...] = ()
 
     @classmethod
-    def of(cls, study: Study, paper: bool, seed: int, hold_out: object = None) -> "Splits":
+    def of(cls, study: Study, paper: bool, seed: int, hold_out: object = None) -> Splits:
         sample = replace(study.sample, seed=seed)
         designs = len(study.distinct_rows)
         if designs <= 25:

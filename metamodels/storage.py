@@ -6,7 +6,7 @@ import struct
 import zlib
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -18,12 +18,11 @@ HEADER = struct.Struct("<8sIQ")
 LARGEST = 1 << 30
 DTYPES = ("<f8", "<f4", "<i8", "<i4", "<i2", "|i1", "<u8", "<u4", "<u2", "|u1", "|b1")
 
-T = TypeVar("T")
 _classes: dict[str, type] = {}
 _kinds: dict[type, str] = {}
 
 
-def stored(kind: str) -> Callable[[type[T]], type[T]]:
+def stored[T](kind: str) -> Callable[[type[T]], type[T]]:
     """Let a dataclass be stored. `kind` and its field names become part of the file format.
 
     Fields may hold numbers, text, None, arrays, other stored classes, and tuples, lists or dicts of those.
@@ -60,7 +59,7 @@ def pack(value: object) -> bytes:
     return HEADER.pack(MAGIC, VERSION, len(text)) + zlib.compress(text + arrays, 1)
 
 
-def unpack(data: bytes, expected: type[T]) -> T:
+def unpack[T](data: bytes, expected: type[T]) -> T:
     if len(data) < HEADER.size or bytes(data[: len(MAGIC)]) != MAGIC:
         raise DataError("This is not a SLASSY metamodel file.")
     _, version, length = HEADER.unpack_from(data)
@@ -70,7 +69,7 @@ def unpack(data: bytes, expected: type[T]) -> T:
         inflater = zlib.decompressobj()
         body = inflater.decompress(data[HEADER.size :], LARGEST)
         value = _decode(json.loads(body[:length]), memoryview(body)[length:]) if inflater.eof else None
-    except (zlib.error, ValueError, TypeError, LookupError, OverflowError, RecursionError):
+    except zlib.error, ValueError, TypeError, LookupError, OverflowError, RecursionError:
         value = None
     if not isinstance(value, expected):
         raise DataError("This metamodel file is damaged or incomplete.")

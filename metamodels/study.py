@@ -59,7 +59,7 @@ class Study:
         return Sample(self.x, self.y, self.groups, counts, classes=self.classes)
 
     @cached_property
-    def ungrouped(self) -> "Study":
+    def ungrouped(self) -> Study:
         """The same runs, of which only replicates belong together."""
         return replace(self, groups=replicate_groups(self.x), grouping=None)
 
@@ -194,7 +194,7 @@ def encode(cells: Any, source: Input) -> np.ndarray:
         return codes
     try:
         return np.asarray(cells, float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return np.array([_number(cell, source) for cell in cells])
 
 

@@ -1,6 +1,6 @@
 """Which parts a user sees. Whatever belongs to a part is looked up through these functions."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest
@@ -9,8 +9,6 @@ from rest_framework.request import Request
 
 from products.models.parts import Part
 from slassy.accounts.permissions import user_of
-
-Row = TypeVar("Row", bound=Model)
 
 PART_BY_ID = f"SELECT * FROM {Part._meta.db_table} WHERE id = %s"
 LARGEST_ID = 2**63 - 1
@@ -31,6 +29,8 @@ def get_part(request: HttpRequest | Request, part_id: int) -> Part:
     return part
 
 
-def get_owned(request: HttpRequest | Request, rows: QuerySet[Row], part: str = "part", **lookup: Any) -> Row:
+def get_owned[Row: Model](
+    request: HttpRequest | Request, rows: QuerySet[Row], part: str = "part", **lookup: Any
+) -> Row:
     """One of `rows`, if the user sees the part that the lookup path `part` leads to."""
     return get_object_or_404(rows.filter(**{f"{part}__in": visible_parts(request)}), **lookup)

@@ -48,7 +48,7 @@ def delete_part(part: Part) -> None:
     uploads = list(part.studies.values_list("upload", flat=True))
     try:
         part.delete()
-    except (ProtectedError, RestrictedError):
+    except ProtectedError, RestrictedError:
         raise InputError("Saved designs rest on this part, so it cannot be deleted.") from None
     Upload.objects.filter(pk__in=uploads).only("pk").delete()
 

@@ -64,7 +64,7 @@ def delete_study(study: Study, user: User | None) -> None:
     part.lock()
     try:
         study.delete()
-    except (ProtectedError, RestrictedError):
+    except ProtectedError, RestrictedError:
         raise InputError(
             f"Learning has used {study.name}, so it is kept as evidence. Exclude all its runs instead."
         ) from None

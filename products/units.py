@@ -163,6 +163,6 @@ def _conversion(from_unit: str, to_unit: str) -> tuple[float, float]:
             factor = float(source_size / goal_size)
             if math.isclose(one - zero, factor):  # not so for decibels
                 return factor, float(zero)
-    except (TypeError, ValueError, ArithmeticError):
+    except TypeError, ValueError, ArithmeticError:
         pass
     raise InputError(f"{refusal}: they measure different things.")

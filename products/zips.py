@@ -14,5 +14,5 @@ def uploaded_archive(name: str, content: bytes) -> Iterator[ZipFile]:
     try:
         with ZipFile(io.BytesIO(content)) as archive:
             yield archive
-    except (BadZipFile, EOFError, OSError, RuntimeError, UnicodeError, lzma.LZMAError, zlib.error):
+    except BadZipFile, EOFError, OSError, RuntimeError, UnicodeError, lzma.LZMAError, zlib.error:
         raise InputError(f"{name} is damaged, encrypted or no zip archive.", "files") from None

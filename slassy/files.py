@@ -53,7 +53,7 @@ def naming_options() -> Iterator[None]:
 
 def read_study(
     arguments: Namespace, targets: list[str], keep_suspects: bool = False, group: str | None = None
-) -> "Table":
+) -> Table:
     from products.reading import Edit, read_table
 
     edits = {name: Edit(keep_suspects=keep_suspects) for name in targets}

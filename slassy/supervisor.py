@@ -27,7 +27,7 @@ class Service:
     sockets: list[int] = field(default_factory=list)
     niceness: int = 0
 
-    def start(self) -> "subprocess.Popen[bytes]":
+    def start(self) -> subprocess.Popen[bytes]:
         own = {lifeline.VARIABLE: str(int(self.stop_signal)), "SLASSY_HOME": str(home())}
         process = subprocess.Popen(
             [sys.executable, "-m", *self.module],

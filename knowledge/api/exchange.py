@@ -46,7 +46,10 @@ class ExportDesigns(FileView, PartView):
         names = asked["names"] or [f"Design_{number + 1}" for number in range(len(asked["designs"]))]
         if len(names) != len(asked["designs"]):
             raise InputError("Give one name for each design, or none.", "names")
-        designs = [*map(NamedDesign, names, asked["designs"]), *exchange.saved_designs(part, asked["saved"])]
+        designs = [
+            *map(NamedDesign, names, asked["designs"], strict=True),
+            *exchange.saved_designs(part, asked["saved"]),
+        ]
         return exchange.export_designs(part, asked["system"], designs).response()
 
 

@@ -22,7 +22,7 @@ class Companion:
     values: dict[str, Value]
 
 
-def companions_of(model: "metamodels.Metamodel") -> dict[str, Companion]:
+def companions_of(model: metamodels.Metamodel) -> dict[str, Companion]:
     found: dict[str, Companion] = {}
     inputs, x = model.inputs, model.study.x
     # Of two categories, the finer one leads.

@@ -1,6 +1,7 @@
 """How the targets and the verdict change around a design: along each parameter, and over two."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def profile(
     ]
     grids = [_grid(variable, points) for variable in variables]
     ends = np.cumsum([0, *map(len, grids)]).tolist()
-    stretches = list(map(slice, ends, ends[1:]))
+    stretches = [slice(*pair) for pair in pairwise(ends)]
     columns = repeated(design, ends[-1])
     for variable, grid, rows in zip(variables, grids, stretches, strict=True):
         for name, column in _swept(known, design, {variable.name: grid}).items():

@@ -29,13 +29,13 @@ class Target:
     meaning: str
     limit: Limit | None
     metamodel: Metamodel | None
-    model: "metamodels.Metamodel | None"
+    model: metamodels.Metamodel | None
     classes: tuple[str, ...] = ()
     category: str = ""
     misfit: str = ""  # why its limit cannot be compared with what its metamodel predicts
 
     @classmethod
-    def of(cls, parameter: Parameter, limit: Limit | None, metamodel: Metamodel | None) -> "Target":
+    def of(cls, parameter: Parameter, limit: Limit | None, metamodel: Metamodel | None) -> Target:
         name, model = parameter.name, store.opened(metamodel) if metamodel else None
         classes = model.classes if model else _recorded_classes(parameter)
         # The mean of a result that is 0 or 1 is the probability of 1, so such a limit needs no class.

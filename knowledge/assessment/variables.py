@@ -70,7 +70,7 @@ class Variable:
 
 
 def variables_of(
-    parameters: Sequence[Parameter], shape: Shape | None, models: Sequence["metamodels.Metamodel"]
+    parameters: Sequence[Parameter], shape: Shape | None, models: Sequence[metamodels.Metamodel]
 ) -> dict[str, Variable]:
     """Where the models differ, the earlier ones decide."""
     found = {
@@ -130,7 +130,7 @@ def _dimensions(shape: Shape, parameters: dict[str, Parameter]) -> dict[str, Var
     return found
 
 
-def _varied(variable: Variable, inputs: list["metamodels.Input"]) -> Variable:
+def _varied(variable: Variable, inputs: list[metamodels.Input]) -> Variable:
     first = inputs[0]
     variable = replace(variable, varied=True, grouping=False, default=None, typical=first.typical)
     if first.categories:

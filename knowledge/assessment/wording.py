@@ -27,7 +27,7 @@ class Scale(NamedTuple):
     factor: float = 1
 
     @classmethod
-    def of(cls, unit: str, probability: bool) -> "Scale":
+    def of(cls, unit: str, probability: bool) -> Scale:
         return cls("%", 100) if probability else cls(unit)
 
     def exact(self, value: float) -> str:

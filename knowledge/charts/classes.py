@@ -22,12 +22,12 @@ DIAGONAL = {
 COLOURS = [ACCENT, "#d9822b", "#1b7a43", "#8a4fbf", "#b8322a", "#5b6878", "#1aa3b0", "#c2589b"]
 
 
-def roc(model: "metamodels.Metamodel") -> Figure:
+def roc(model: metamodels.Metamodel) -> Figure:
     traces = [line | {"x": alarms, "y": recall} for line, alarms, recall, _ in _curves(model)]
     return _square(model, [DIAGONAL, *traces], "False alarms", "Recall")
 
 
-def precision_recall(model: "metamodels.Metamodel") -> Figure:
+def precision_recall(model: metamodels.Metamodel) -> Figure:
     traces = [
         line | {"x": recall[1:], "y": precision[1:], "line": line["line"] | {"shape": "vh"}}
         for line, _, recall, precision in _curves(model)
@@ -37,7 +37,7 @@ def precision_recall(model: "metamodels.Metamodel") -> Figure:
     return _square(model, traces, "Recall", "Precision")
 
 
-def calibration(model: "metamodels.Metamodel") -> Figure:
+def calibration(model: metamodels.Metamodel) -> Figure:
     """Of more than two classes, all their probabilities together."""
     codes, members = _codes(model), indicators(model.study.y, len(model.classes))
     bins = reliability(model.predictor.out_of_fold[:, codes].ravel(), members[:, codes].ravel())
@@ -56,7 +56,7 @@ def calibration(model: "metamodels.Metamodel") -> Figure:
     )
 
 
-def confusion(model: "metamodels.Metamodel") -> Figure:
+def confusion(model: metamodels.Metamodel) -> Figure:
     """Shaded by each actual class's shares, so that a rare class shows as well as a common one."""
     counts = np.array(model.report["confusion"])
     places = list(range(len(counts)))
@@ -85,12 +85,12 @@ def confusion(model: "metamodels.Metamodel") -> Figure:
     )
 
 
-def _codes(model: "metamodels.Metamodel") -> list[int]:
+def _codes(model: metamodels.Metamodel) -> list[int]:
     """Of two classes, the other's curves say nothing new."""
     return [model.study.focus] if len(model.classes) == 2 else list(range(len(model.classes)))
 
 
-def _curves(model: "metamodels.Metamodel") -> list[tuple[Any, ...]]:
+def _curves(model: metamodels.Metamodel) -> list[tuple[Any, ...]]:
     """For each class: the look of its line, then its false alarm rates, recalls and precisions."""
     found = []
     for place, code in enumerate(_codes(model)):
@@ -107,7 +107,7 @@ def _curves(model: "metamodels.Metamodel") -> list[tuple[Any, ...]]:
     return found
 
 
-def _square(model: "metamodels.Metamodel", traces: list[dict[str, Any]], along: str, up: str) -> Figure:
+def _square(model: metamodels.Metamodel, traces: list[dict[str, Any]], along: str, up: str) -> Figure:
     return figure(
         traces, xaxis=axis(along, **SHARE), yaxis=axis(up, **SHARE), showlegend=len(model.classes) > 2
     )

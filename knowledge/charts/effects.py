@@ -9,7 +9,7 @@ MOST_INPUTS = 20
 DIVERGING = [[0, ACCENT], [0.5, "#ffffff"], [1, "#d9822b"]]
 
 
-def relevance(model: "metamodels.Metamodel") -> Figure | None:
+def relevance(model: metamodels.Metamodel) -> Figure | None:
     ranked = sorted((model.report.get("relevance") or {}).items(), key=lambda item: -item[1])[:MOST_INPUTS]
     if not ranked:
         return None
@@ -29,13 +29,13 @@ def relevance(model: "metamodels.Metamodel") -> Figure | None:
     )
 
 
-def effects(model: "metamodels.Metamodel") -> list[tuple[str, Figure]]:
+def effects(model: metamodels.Metamodel) -> list[tuple[str, Figure]]:
     return [
         (" × ".join(effect["inputs"]), _effect(model, effect)) for effect in model.report.get("effects") or []
     ]
 
 
-def _effect(model: "metamodels.Metamodel", effect: dict[str, Any]) -> Figure:
+def _effect(model: metamodels.Metamodel, effect: dict[str, Any]) -> Figure:
     units = {each.name: each.unit for each in model.inputs}
     axes = [axis(name, units.get(name, "")) for name in effect["inputs"]]
     size = axis("Effect", model.unit)

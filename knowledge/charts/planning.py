@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MOST_PAIRS = 3
 
 
-def learning_curve(curve: "LearningCurve") -> Figure:
+def learning_curve(curve: LearningCurve) -> Figure:
     measured = {
         "x": curve.runs,
         "y": curve.rmse,

@@ -14,7 +14,7 @@ PALE = "#b4bdc9"
 GUIDE = {"color": MUTED, "width": 1, "dash": "dot"}
 
 
-def predicted_against_actual(model: "metamodels.Metamodel") -> Figure:
+def predicted_against_actual(model: metamodels.Metamodel) -> Figure:
     actual, predicted = _shown_runs(model)
     ends = [min(actual + predicted), max(actual + predicted)]
     return figure(
@@ -27,7 +27,7 @@ def predicted_against_actual(model: "metamodels.Metamodel") -> Figure:
     )
 
 
-def residuals(model: "metamodels.Metamodel") -> Figure:
+def residuals(model: metamodels.Metamodel) -> Figure:
     actual, predicted = _shown_runs(model)
     errors = np.subtract(actual, predicted).tolist()
     return figure(
@@ -37,11 +37,11 @@ def residuals(model: "metamodels.Metamodel") -> Figure:
     )
 
 
-def measure(model: "metamodels.Metamodel") -> str:
+def measure(model: metamodels.Metamodel) -> str:
     return "log loss" if model.classes else "RMSE"
 
 
-def group_errors(model: "metamodels.Metamodel") -> Figure | None:
+def group_errors(model: metamodels.Metamodel) -> Figure | None:
     if not (groups := model.report["groups"]):
         return None
     shown, known = groups["each"][:MOST_GROUPS], groups["known"]
@@ -63,7 +63,7 @@ def group_errors(model: "metamodels.Metamodel") -> Figure | None:
     )
 
 
-def fold_errors(model: "metamodels.Metamodel") -> Figure:
+def fold_errors(model: metamodels.Metamodel) -> Figure:
     learners = [learner for learner in model.report["learners"] if learner["fold_errors"]]
     colours = {learner["name"]: PALE for learner in learners if learner["note"]}
     colours[model.report["winner"]] = ACCENT
@@ -88,7 +88,7 @@ def fold_errors(model: "metamodels.Metamodel") -> Figure:
     )
 
 
-def tukey_intervals(model: "metamodels.Metamodel") -> Figure | None:
+def tukey_intervals(model: metamodels.Metamodel) -> Figure | None:
     """Each rival's error over the winner's; the comparison itself is on the logarithms."""
     winner = model.report["winner"]
     comparison = model.report["comparison"] or {"pairs": []}
@@ -128,7 +128,7 @@ def _against(winner: str, pair: dict[str, Any]) -> dict[str, Any]:
     return {"name": name, "low": low, "ratio": ratio, "high": high, "significant": pair["p"] < 0.05}
 
 
-def _shown_runs(model: "metamodels.Metamodel") -> tuple[list[float], list[float]]:
+def _shown_runs(model: metamodels.Metamodel) -> tuple[list[float], list[float]]:
     """All runs of a small study; of a large one, the worst predicted and an even sample of the rest."""
     actual, predicted = model.out_of_fold
     worst = np.argsort(-np.abs(actual - predicted))[: MOST_POINTS // 100]

@@ -13,9 +13,7 @@ MOST_POINTS = 500
 LEGEND = {"showlegend": True, "legend": {"orientation": "h", "y": 1.12}}
 
 
-def side_by_side(
-    pair: list[Metamodel], models: list["metamodels.Metamodel"]
-) -> list[tuple[str, str, Figure]]:
+def side_by_side(pair: list[Metamodel], models: list[metamodels.Metamodel]) -> list[tuple[str, str, Figure]]:
     """Titles, explanations and plots; none where the two do not predict the same thing."""
     focus, held_out = (
         models[1].focus,
@@ -32,7 +30,7 @@ def side_by_side(
     return [first, ("How large the errors are", caveat, error_shares(pair, models))]
 
 
-def predicted_against_actual(pair: list[Metamodel], models: list["metamodels.Metamodel"]) -> Figure:
+def predicted_against_actual(pair: list[Metamodel], models: list[metamodels.Metamodel]) -> Figure:
     plots = [validation.predicted_against_actual(model) for model in models]
     traces = []
     for metamodel, plot, colour, symbol in zip(pair, plots, COLOURS, ["diamond", "circle"], strict=True):
@@ -42,7 +40,7 @@ def predicted_against_actual(pair: list[Metamodel], models: list["metamodels.Met
     return figure(traces, **plots[0]["layout"], **LEGEND)
 
 
-def hit_rates(pair: list[Metamodel], models: list["metamodels.Metamodel"]) -> Figure:
+def hit_rates(pair: list[Metamodel], models: list[metamodels.Metamodel]) -> Figure:
     rates = [curves(model.out_of_fold[1], model.out_of_fold[0] == 1)[:2] for model in models]
     return figure(
         _lines(pair, rates, "%{y:.0%} found, %{x:.0%} false alarms"),
@@ -52,7 +50,7 @@ def hit_rates(pair: list[Metamodel], models: list["metamodels.Metamodel"]) -> Fi
     )
 
 
-def error_shares(pair: list[Metamodel], models: list["metamodels.Metamodel"]) -> Figure:
+def error_shares(pair: list[Metamodel], models: list[metamodels.Metamodel]) -> Figure:
     shares = np.linspace(0, 1, 101)
     errors = [(np.quantile(abs(np.subtract(*model.out_of_fold)), shares), shares) for model in models]
     title = "Absolute error of the probability" if models[0].classes else "Absolute error"

@@ -26,7 +26,7 @@ class PlainDomain:
     reach: float
 
     @classmethod
-    def of(cls, model: Metamodel) -> "PlainDomain":
+    def of(cls, model: Metamodel) -> PlainDomain:
         domain, encoding = model.domain, model.domain.encoding
         slack = {each.name: ROUNDING * (each.high - each.low) for each in model.inputs}
         ranges = {

@@ -29,7 +29,7 @@ def class_rules(model: Metamodel) -> list[ClassRules]:
     if not isinstance(odds, Odds) or len(odds.scorers) > 1:
         return []
     bases = (odds.doubt * odds.shares).tolist()
-    return list(map(ClassRules, model.classes, _logits(odds, model), bases))
+    return list(map(ClassRules, model.classes, _logits(odds, model), bases, strict=True))
 
 
 def _logits(odds: Odds, model: Metamodel) -> list[list[Rule]]:
@@ -45,7 +45,7 @@ def _logits(odds: Odds, model: Metamodel) -> list[list[Rule]]:
         constants = odds.logits([scorer.intercepts[None]])[0].tolist()
         slopes = replace(odds, offsets=np.zeros_like(odds.offsets)).logits([scorer.slopes]).T.tolist()
         return [
-            [Rule((), (Term(constant), *map(Term, own, factors)))]
+            [Rule((), (Term(constant), *map(Term, own, factors, strict=True)))]
             for constant, own in zip(constants, slopes, strict=True)
         ]
     return []

@@ -137,7 +137,7 @@ def _answer(model: Metamodel) -> str:
             calls=", ".join(f"{name}(x)" for name in names),
             e=math.e,
             bases=[each.base for each in classes],
-            functions="\n\n\n".join(map(_function, names, (each.rules for each in classes))),
+            functions="\n\n\n".join(map(_function, names, (each.rules for each in classes), strict=True)),
         )
     value = "_value(x)" if math.isinf(model.floor) else f"max({model.floor!r}, _value(x))"
     return NUMBER.format(value=value, function=_function("_value", model.rules()))

@@ -19,9 +19,7 @@ if TYPE_CHECKING:
     from metamodels.problem import Done
 
 
-def with_field(
-    training: Training, runs: Runs, problem: "metamodels.Problem"
-) -> "metamodels.Problem | WithField":
+def with_field(training: Training, runs: Runs, problem: metamodels.Problem) -> metamodels.Problem | WithField:
     has_field = RunField.objects.filter(field__maximum=training.target_id).exists()
     return WithField(training, runs, problem) if has_field else problem
 
@@ -32,11 +30,11 @@ class WithField:
 
     training: Training
     runs: Runs
-    maximum: "metamodels.Problem"
+    maximum: metamodels.Problem
     reason: str = ""  # why the field cannot be learnt; its maximum still may be
 
     @cached_property
-    def field(self) -> "FieldProblem | None":
+    def field(self) -> FieldProblem | None:
         from metamodels.fields.problem import FieldProblem
 
         solved = set(self.runs.target.dropna().index)
@@ -51,12 +49,12 @@ class WithField:
             self.reason = str(error)
             return None
 
-    def next_pieces(self, done: "Done") -> list[str]:
+    def next_pieces(self, done: Done) -> list[str]:
         return (self.field.next_pieces(done) if self.field else []) + self.maximum.next_pieces(
             _WithoutField(done)
         )
 
-    def run(self, piece: str, done: "Done") -> "metamodels.Outcome":
+    def run(self, piece: str, done: Done) -> metamodels.Outcome:
         if not piece.startswith(PIECE_PREFIX):
             return self.maximum.run(piece, _WithoutField(done))
         return self.field.run(piece, done) if self.field else metamodels.Outcome.failure(self.reason)
@@ -68,7 +66,7 @@ class WithField:
             shares.append((self.field.estimated_seconds, self.field.progress(set(done_keys) - set(own))))
         return sum(seconds * share for seconds, share in shares) / sum(seconds for seconds, _ in shares)
 
-    def conclude(self, done: "Done") -> "metamodels.Metamodel":
+    def conclude(self, done: Done) -> metamodels.Metamodel:
         """The field is stored with the snapshot, and so goes with it if the job is cancelled."""
         model = self.maximum.conclude(_WithoutField(done))
         learnt: dict[str, object]
@@ -98,10 +96,10 @@ def _keys_of_maximum(keys: Iterable[str]) -> list[str]:
 class _WithoutField(Mapping[str, "metamodels.Outcome"]):
     """The outcomes without the field's, still read only when needed."""
 
-    def __init__(self, done: "Done") -> None:
+    def __init__(self, done: Done) -> None:
         self._done, self._keys = done, _keys_of_maximum(done)
 
-    def __getitem__(self, key: str) -> "metamodels.Outcome":
+    def __getitem__(self, key: str) -> metamodels.Outcome:
         return self._done[key]
 
     def __contains__(self, key: object) -> bool:

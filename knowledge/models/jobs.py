@@ -23,7 +23,7 @@ class Protocol(models.TextChoices):
 
 
 class LearningJobs(models.Manager["Job"]):
-    def get_queryset(self) -> models.QuerySet["Job"]:
+    def get_queryset(self) -> models.QuerySet[Job]:
         return super().get_queryset().filter(analysis="")
 
 

@@ -7,7 +7,7 @@ from products.models.studies import Study
 
 
 class WithoutContent(models.Manager["Metamodel"]):
-    def get_queryset(self) -> models.QuerySet["Metamodel"]:
+    def get_queryset(self) -> models.QuerySet[Metamodel]:
         return super().get_queryset().defer("content")
 
 

@@ -16,7 +16,7 @@ class SignalSetup(models.Model):
 
 
 class WithoutFile(models.Manager["Recording"]):
-    def get_queryset(self) -> models.QuerySet["Recording"]:
+    def get_queryset(self) -> models.QuerySet[Recording]:
         return super().get_queryset().defer("content")
 
 

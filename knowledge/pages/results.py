@@ -43,11 +43,11 @@ def result(request: HttpRequest, metamodel_id: int) -> HttpResponse:
     return render(request, "knowledge/result.html", context)
 
 
-def _of_a_number(model: "metamodels.Metamodel") -> dict[str, Any]:
+def _of_a_number(model: metamodels.Metamodel) -> dict[str, Any]:
     return {"predicted": validation.predicted_against_actual(model), "residuals": validation.residuals(model)}
 
 
-def _of_classes(model: "metamodels.Metamodel") -> dict[str, Any]:
+def _of_classes(model: metamodels.Metamodel) -> dict[str, Any]:
     listed = [each | {"label": model.class_label(each["name"])} for each in model.report["classes"]]
     plots = classes.roc, classes.precision_recall, classes.confusion, classes.calibration
     return {plot.__name__: plot(model) for plot in plots} | {

@@ -104,12 +104,12 @@ def plan_design(part: Part, user: User | None, given: Any) -> PlannedRun:
     return add_runs(part, user, [wanted], _units(known), "A design to be checked")[0]
 
 
-def learning_curve(metamodel: Metamodel) -> "LearningCurve":
+def learning_curve(metamodel: Metamodel) -> LearningCurve:
     return _learning_curve(metamodel, metamodel.digest)
 
 
 @lru_cache(maxsize=256)
-def _learning_curve(metamodel: Metamodel, digest: str) -> "LearningCurve":
+def _learning_curve(metamodel: Metamodel, digest: str) -> LearningCurve:
     from metamodels.planning import curve
 
     with threadpool_limits(1):

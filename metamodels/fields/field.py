@@ -28,7 +28,7 @@ class Field:
         extent = np.ptp(self.points, axis=0)
         return (self.points - self.points.min(axis=0)) / np.where(extent > 0, extent, 1)
 
-    def shares_mesh(self, other: "Field") -> bool:
+    def shares_mesh(self, other: Field) -> bool:
         """Whether the nodes correspond one to one, as in a morphed mesh."""
         if self.points.shape != other.points.shape:
             return False
@@ -36,13 +36,13 @@ class Field:
             return np.array_equal(self.triangles, other.triangles)
         return np.allclose(self.places, other.places, atol=1e-6)
 
-    def points_on(self, other: "Field") -> np.ndarray:
+    def points_on(self, other: Field) -> np.ndarray:
         """Where the nodes of `other` lie in this run."""
         if self.shares_mesh(other):
             return self.points
         return self.points.min(axis=0) + other.places * np.ptp(self.points, axis=0)
 
-    def values_on(self, other: "Field") -> np.ndarray:
+    def values_on(self, other: Field) -> np.ndarray:
         """This field at the nodes of `other`."""
         if self.shares_mesh(other):
             return self.values
@@ -55,7 +55,7 @@ class Field:
         return pack(self)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Field":
+    def from_bytes(cls, data: bytes) -> Field:
         return unpack(data, cls)
 
 

@@ -73,7 +73,7 @@ class FieldModel:
         return pack(self)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "FieldModel":
+    def from_bytes(cls, data: bytes) -> FieldModel:
         return unpack(data, cls)
 
 

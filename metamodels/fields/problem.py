@@ -34,7 +34,7 @@ class FieldProblem:
     seed: int = 0
 
     @classmethod
-    def prepare(cls, inputs: Any, fields: Sequence[Field], seed: int = 0) -> "FieldProblem":
+    def prepare(cls, inputs: Any, fields: Sequence[Field], seed: int = 0) -> FieldProblem:
         if len({field.points.shape[1] for field in fields}) > 1:
             raise DataError("The fields differ in their number of coordinates.")
         inputs = pd.DataFrame(inputs)

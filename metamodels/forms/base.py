@@ -24,7 +24,7 @@ class Form:
     def describe(self, inputs: Sequence[Input], target: str) -> str:
         raise NotImplementedError
 
-    def rules(self, inputs: Sequence[Input]) -> list["Rule"] | None:
+    def rules(self, inputs: Sequence[Input]) -> list[Rule] | None:
         """The form as ordered rules, of which the first that matches applies; None for a black box."""
         return None
 

@@ -26,12 +26,12 @@ class Encoding:
     members: np.ndarray
 
     @classmethod
-    def one_hot(cls, sample: Sample, drop_first: bool = False) -> "Encoding":
+    def one_hot(cls, sample: Sample, drop_first: bool = False) -> Encoding:
         """An indicator for each category; of two categories, or with `drop_first`, all but the first."""
         return cls._learn(sample, lambda _, seen: list(seen[int(drop_first or len(seen) == 2) :, None]))
 
     @classmethod
-    def ordered(cls, sample: Sample) -> "Encoding":
+    def ordered(cls, sample: Sample) -> Encoding:
         """Categories ranked by their mean target, as the indicators "rank above j"."""
 
         def subsets(codes: np.ndarray, seen: np.ndarray) -> list[np.ndarray]:
@@ -42,7 +42,7 @@ class Encoding:
         return cls._learn(sample, subsets)
 
     @classmethod
-    def _learn(cls, sample: Sample, subsets: Callable[[np.ndarray, np.ndarray], list]) -> "Encoding":
+    def _learn(cls, sample: Sample, subsets: Callable[[np.ndarray, np.ndarray], list]) -> Encoding:
         x = sample.x
         known = ~np.isnan(x)
         means = np.where(known, x, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1)
@@ -81,7 +81,7 @@ class Encoding:
             features[:, which] = self.members[which, features[:, which].astype(int)]
         return features
 
-    def select(self, features: np.ndarray) -> "Encoding":
+    def select(self, features: np.ndarray) -> Encoding:
         return Encoding(self.columns[features], self.fills[features], self.members[features])
 
     def factor(self, feature: int, inputs: Sequence[Input]) -> Factor:

@@ -27,7 +27,7 @@ class Filler:
     donors: np.ndarray
 
     @classmethod
-    def learn(cls, sample: Sample) -> "Filler | None":
+    def learn(cls, sample: Sample) -> Filler | None:
         """None where no number is missing, or where there is no other number to go by."""
         varied = np.fmax.reduce(sample.x) > np.fmin.reduce(sample.x)
         columns = np.flatnonzero(varied & np.equal(sample.categories, 0))

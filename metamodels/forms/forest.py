@@ -46,7 +46,7 @@ class ForestForm(Form):
     averaged: bool
 
     @classmethod
-    def of(cls, box: UnitBox, trees: list[Tree], mean: float, scale: float, averaged: bool) -> "ForestForm":
+    def of(cls, box: UnitBox, trees: list[Tree], mean: float, scale: float, averaged: bool) -> ForestForm:
         sizes = [len(tree.left) for tree in trees]
         roots = np.cumsum(sizes) - sizes
         nodes = Tree(*map(np.concatenate, zip(*trees, strict=True)))

@@ -27,7 +27,7 @@ class Scaling:
     target_scale: float
 
     @classmethod
-    def learn(cls, sample: Sample) -> "Scaling":
+    def learn(cls, sample: Sample) -> Scaling:
         encoding = Encoding.one_hot(sample)
         if not len(encoding):
             raise CannotFit("It needs more than one sample, with inputs that differ.")

@@ -59,7 +59,7 @@ class Odds(Form):
             return self._tree(scorer, inputs, target)
         return f"{scorer.describe(inputs, target)} Its probabilities are calibrated on held-out runs."
 
-    def _equations(self, scorer: "LinearScores", inputs: Sequence[Input], target: str) -> str:
+    def _equations(self, scorer: LinearScores, inputs: Sequence[Input], target: str) -> str:
         slopes = self.weights[0] * scorer.slopes
         intercepts = self.weights[0] * scorer.intercepts + self.offsets
         factors = [scorer.encoding.factor(feature, inputs) for feature in range(len(slopes))]
@@ -71,7 +71,7 @@ class Odds(Form):
         lines.append(f"The probabilities are then moved {self.doubt:.2%} towards the classes' shares.")
         return "\n".join(lines)
 
-    def _tree(self, scorer: "Sorting", inputs: Sequence[Input], target: str) -> str:
+    def _tree(self, scorer: Sorting, inputs: Sequence[Input], target: str) -> str:
         probabilities = self.from_scores([scorer.votes])
 
         def leaf(index: int) -> str:

@@ -22,7 +22,7 @@ class UnitBox:
     flagged: np.ndarray
 
     @classmethod
-    def of(cls, sample: Sample) -> "UnitBox":
+    def of(cls, sample: Sample) -> UnitBox:
         encoding = Encoding.one_hot(sample)
         features = encoding.apply(sample.x)
         missing = np.isnan(sample.x).mean(axis=0)
@@ -40,7 +40,7 @@ class UnitBox:
         features = (self.encoding.apply(x) - self.low) / self.span
         return np.hstack([features, np.isnan(x[:, self.flagged])]) if len(self.flagged) else features
 
-    def select(self, keep: np.ndarray) -> "UnitBox":
+    def select(self, keep: np.ndarray) -> UnitBox:
         values, flags = np.split(keep, [len(self.encoding)])
         return UnitBox(self.encoding.select(values), self.low[values], self.span[values], self.flagged[flags])
 
@@ -73,7 +73,7 @@ class BoxCox:
     power: float = 1.0
 
     @classmethod
-    def of(cls, y: np.ndarray) -> "BoxCox":
+    def of(cls, y: np.ndarray) -> BoxCox:
         sign = -1.0 if y.max() <= 0 and y.min() < 0 else 1.0
         values, spread = sign * y, float(np.ptp(y)) or 1.0
         low = float(values.min())
@@ -84,7 +84,7 @@ class BoxCox:
         scale = float(np.exp(np.log(values - shift).mean()))
         return cls(sign * shift, sign * scale, 4 * float(values.max() - shift) / scale)
 
-    def with_power(self, power: float) -> "BoxCox":
+    def with_power(self, power: float) -> BoxCox:
         return replace(self, power=float(power) if abs(power) > 1e-5 else 1e-5)
 
     def logs(self, y: np.ndarray) -> np.ndarray:

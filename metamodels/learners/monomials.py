@@ -59,7 +59,7 @@ class Monomials:
         diagonal[: -len(self.exponents)] += self.error / EXPONENT_VARIANCE
         return curvature
 
-    def refined(self, steps: int) -> "Monomials":
+    def refined(self, steps: int) -> Monomials:
         """Levenberg–Marquardt on the exponents, solving for the coefficients afresh at each step."""
         best, damping, count = self, 1.0, int(self.free.sum())
         limits = self.task.largest[self.free.nonzero()[1]]
@@ -82,7 +82,7 @@ class Monomials:
                 )
         return best
 
-    def rounded(self) -> "Monomials":
+    def rounded(self) -> Monomials:
         """Fix, one by one, the exponents that the runs cannot tell from round ones (Wald's test)."""
         count = int(self.free.sum())
         covariance = self.error * np.linalg.inv(self.curvature)[:count, :count]
@@ -108,7 +108,7 @@ class Monomials:
         simpler = Monomials(self.task, exponents, still_free[distinct]).refined(10)
         return min(simpler, self, key=lambda each: each.criterion)
 
-    def pruned(self) -> "Monomials":
+    def pruned(self) -> Monomials:
         """Without its least useful term, if that is better."""
         count = len(self.exponents)
         if count == 1:
@@ -121,7 +121,7 @@ class Monomials:
         fewer = fewer.refined(5)
         return fewer.pruned() if fewer.criterion < self.criterion else self
 
-    def extensions(self, moves: np.ndarray) -> list["Monomials"]:
+    def extensions(self, moves: np.ndarray) -> list[Monomials]:
         """With one more term: a constant, or a neighbour of a term that explains what refitting cannot."""
         origins = np.vstack([np.zeros(self.exponents.shape[1]), self.exponents])
         candidates = (

@@ -28,7 +28,7 @@ class Features:
     scaled: np.ndarray
 
     @classmethod
-    def of(cls, sample: Sample) -> "Features":
+    def of(cls, sample: Sample) -> Features:
         encoding = Encoding.one_hot(sample, drop_first=True)
         values = encoding.apply(sample.x)
         low, high = values.min(axis=0), values.max(axis=0)

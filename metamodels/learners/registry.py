@@ -24,7 +24,7 @@ class Entry:
     paper: bool = False
     never_stopped: bool = False
 
-    def create(self) -> "Learner":
+    def create(self) -> Learner:
         module, name = self.path.rsplit(".", 1)
         return getattr(importlib.import_module(f"metamodels.learners.{module}"), name)()
 

@@ -27,9 +27,7 @@ class Doubt:
     overlap: np.ndarray
 
     @classmethod
-    def of(
-        cls, model: Metamodel, pending: np.ndarray, candidates: np.ndarray, weights: np.ndarray
-    ) -> "Doubt":
+    def of(cls, model: Metamodel, pending: np.ndarray, candidates: np.ndarray, weights: np.ndarray) -> Doubt:
         """The first candidates are also the designs that matter, each as much as its entry in `weights`."""
         study = model.study
         y = model.out_of_fold[0]  # of classes: 1 for the one in focus, else 0

@@ -61,7 +61,7 @@ class JSONObject(serializers.JSONField):
         try:
             value = super().to_internal_value(data)
             json.dumps(value, ensure_ascii=False).encode()  # JSON can spell characters that no text holds
-        except (RecursionError, UnicodeError):
+        except RecursionError, UnicodeError:
             self.fail("invalid")
         if not isinstance(value, dict):
             raise serializers.ValidationError("A JSON object is needed, by name.")

@@ -70,7 +70,7 @@ class Pattern:
     def most_copies(self) -> int:
         return int(tau / (2 * self.half_angle + CLEARANCE / self.radii[0]))
 
-    def collides_with(self, other: "Pattern") -> bool:
+    def collides_with(self, other: Pattern) -> bool:
         inner, outer = max(self.radii[0], other.radii[0]), min(self.radii[1], other.radii[1])
         bottom, top = max(self.levels[0], other.levels[0]), min(self.levels[1], other.levels[1])
         if inner > outer + CLEARANCE or bottom > top - NEGLIGIBLE:

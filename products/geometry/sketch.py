@@ -3,8 +3,6 @@
 Geometry is given in mm with y up. Lettering, arrows and gaps are in pixels, so they keep their size.
 """
 
-from __future__ import annotations
-
 from cmath import phase, rect
 from collections.abc import Iterable
 from html import escape

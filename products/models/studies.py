@@ -19,7 +19,7 @@ class Upload(models.Model):
 
     @classmethod
     @transaction.atomic
-    def store(cls, filename: str, content: bytes) -> "Upload":
+    def store(cls, filename: str, content: bytes) -> Upload:
         upload = cls.objects.create(filename=filename[-255:], size=len(content))
         for start in range(0, len(content), CHUNK_BYTES):
             upload.chunks.create(content=content[start : start + CHUNK_BYTES])

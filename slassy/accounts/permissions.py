@@ -36,12 +36,12 @@ def user_of(request: HttpRequest | Request) -> User:
     return cast(User, request.user)
 
 
-def effect_of(view: "APIView") -> Effect:
+def effect_of(view: APIView) -> Effect:
     return getattr(view, "effect", Effect.CHANGES_KNOWLEDGE)
 
 
 class RolePermission(BasePermission):
-    def has_permission(self, request: Request, view: "APIView") -> bool:
+    def has_permission(self, request: Request, view: APIView) -> bool:
         if not request.user.is_authenticated:
             return False
         effect = effect_of(view)
@@ -57,7 +57,7 @@ class RolePermission(BasePermission):
 
 
 class ChangeThrottle(BaseThrottle):
-    def allow_request(self, request: Request, view: "APIView") -> bool:
+    def allow_request(self, request: Request, view: APIView) -> bool:
         if effect_of(view) is Effect.CHANGES_KNOWLEDGE:
             rates.count_change(request)
         return True

@@ -136,5 +136,5 @@ def _print_table(corner: str, header: Iterable[str], rows: dict[str, list[Any]])
     lines = [[corner, *header], *([name, *map(str, cells)] for name, cells in rows.items())]
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     for name, *cells in lines:
-        print("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip())
+        print("  ".join([name.ljust(first), *map(str.rjust, cells, widths, strict=True)]).rstrip())
     print()

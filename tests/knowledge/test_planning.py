@@ -35,7 +35,7 @@ def states(get):
 
 def filled(get, form="csv"):
     content = io.BytesIO(get(f"planned-runs/{form}").content)
-    table = pd.read_csv(content) if form == "csv" else pd.read_excel(content, engine="calamine")
+    table = pd.read_csv(content) if form == "csv" else pd.read_excel(content, engine="openpyxl")
     return table.assign(
         **{"force [kN]": true_force(table["width [mm]"], table["angle [deg]"]).astype(object)}
     )

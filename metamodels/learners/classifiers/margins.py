@@ -81,7 +81,7 @@ def _piloted(features: np.ndarray, signs: np.ndarray, tests: list[np.ndarray]) -
     relevance = _relevance(features * stretched(even, width), centres, signs, trainings, ridge)
     for width in WIDTHS:
         bases = (_basis(features * stretched(each, width), centres)[0] for each in relevance[:-1])
-        tried[True, width] = sum(map(errors, bases, tests))
+        tried[True, width] = sum(map(errors, bases, tests, strict=True))
     weighted, width, ridge = _lowest(tried)
     stretches = [stretched(each if weighted else even, width) for each in relevance]
     return stretches, {"weighted": weighted, "width": width, "ridge": ridge}

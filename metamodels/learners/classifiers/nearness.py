@@ -28,8 +28,8 @@ class NearestNeighbours(Classifier):
         points = scaling.features(sample.x).astype(np.float32)
         kept = np.random.default_rng(sample.seed).permutation(len(sample))[: self.MOST_POINTS]
         classes = indicators(sample.y[kept], len(sample.classes)).astype(np.uint8)
-        others = max(len(kept) - np.bincount(sample.group_index[kept]).max(), 1)
-        counts = sorted({int(min(count, others)) for count in self.COUNTS})
+        others = max(len(kept) - int(np.bincount(sample.group_index[kept]).max()), 1)
+        counts = sorted({min(count, others) for count in self.COUNTS})
 
         def nearest(rows: np.ndarray) -> np.ndarray:
             distances = squared_distances(points[rows], points[kept])

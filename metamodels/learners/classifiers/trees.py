@@ -50,7 +50,9 @@ def ballot(box: UnitBox, trees: list[Any], scores: list[np.ndarray]) -> Ballot:
     numbers = np.zeros(len(nodes))
     numbers[is_leaf] = entries
     by_tree = np.split(numbers, np.cumsum([tree.node_count for tree in trees[:-1]], dtype=int))
-    forest = ForestForm.of(box, list(map(sklearn_tree, trees, by_tree)), 0.0, 1.0, averaged=False)
+    forest = ForestForm.of(
+        box, list(map(sklearn_tree, trees, by_tree, strict=True)), 0.0, 1.0, averaged=False
+    )
     return Ballot(forest, table.view(np.float32).reshape(-1, nodes.shape[1]))
 
 
@@ -78,7 +80,7 @@ class DecisionTree(Classifier):
     def _refit(self, sample: Sample, leaves: int) -> Sorting:
         return self._grower(sample)(leaves)
 
-    def _grower(self, sample: Sample) -> "partial[Sorting]":
+    def _grower(self, sample: Sample) -> partial[Sorting]:
         """Categories are ordinal here: ranked by their mean class."""
         encoding = Encoding.ordered(sample)
         encoded = encoding.apply(sample.x)

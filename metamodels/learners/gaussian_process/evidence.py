@@ -32,7 +32,7 @@ class Prior:
     lower: np.ndarray
     upper: np.ndarray
 
-    def total_cost(self, posterior: "Posterior") -> float:
+    def total_cost(self, posterior: Posterior) -> float:
         offset = posterior.parameters - self.mean
         return posterior.cost + float(offset @ self.precision @ offset / 2)
 

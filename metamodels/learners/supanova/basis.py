@@ -22,7 +22,7 @@ class Basis:
     ranks: np.ndarray
 
     @classmethod
-    def learn(cls, encoding: Encoding, x: np.ndarray) -> "Basis":
+    def learn(cls, encoding: Encoding, x: np.ndarray) -> Basis:
         features = encoding.apply(x)
         lows, spans = features.min(axis=0), np.ptp(features, axis=0)
         spans[spans == 0] = 1

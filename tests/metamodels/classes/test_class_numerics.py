@@ -24,7 +24,9 @@ def test_scores_agree_with_scikit_learn_also_with_ties(seed, count):
     probabilities = softmax(rng.integers(3, size=(40, count)) + np.eye(count)[y])
     called, one_hot = probabilities.argmax(axis=1), np.eye(count)[y]
     chosen = slice(1, 2) if count == 2 else slice(None)
-    precision, recall, f1, _ = metrics.precision_recall_fscore_support(y, called, zero_division=0)
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
+        y, called, average=None, zero_division=0
+    )
 
     assert scores.overall_scores(probabilities, y, 1) == pytest.approx(
         {
@@ -69,7 +71,7 @@ def test_logistic_regression_agrees_with_scikit_learn(points):
 
     weights = fit_logistic(padded, np.eye(3)[y], 2.0, np.zeros((3, 5)))
 
-    expected = linear_model.LogisticRegression(C=0.5, tol=1e-8).fit(x, y).predict_proba(x)
+    expected = linear_model.LogisticRegression(alpha=2, tol=1e-8).fit(x, y).predict_proba(x)
     assert softmax(padded @ weights.T) == pytest.approx(expected, abs=0.005)
 
 
