@@ -1,10 +1,8 @@
-"""Write a study's runs in plain SQL: building a model for each takes longer than reading the whole file."""
-
-from typing import Any
+"""Write a study's runs."""
 
 import numpy as np
-from django.db import connection
 
+from products.inserting import insert_rows
 from products.models.studies import QuickEncoder, Run, Study
 from products.reading import Table
 from products.reading.grid import Progress
@@ -32,19 +30,5 @@ def store_runs(study: Study, table: Table, wanted: np.ndarray, progress: Progres
             if wanted[position]
         ]
         if runs:
-            _insert(runs)
+            insert_rows(Run._meta.db_table, list(runs[0]), (run.values() for run in runs))
         progress(start / len(table.frame))
-
-
-def _insert(runs: list[dict[str, Any]]) -> None:
-    """Many rows to a statement, as PostgreSQL would otherwise be asked once for each."""
-    quote = connection.ops.quote_name
-    insert = f"INSERT INTO {quote(Run._meta.db_table)} ({', '.join(map(quote, runs[0]))}) VALUES "
-    places = f"({', '.join(['%s'] * len(runs[0]))})"
-    step = connection.ops.bulk_batch_size(Run._meta.concrete_fields, runs)
-    with connection.cursor() as cursor:
-        for start in range(0, len(runs), step):
-            batch = runs[start : start + step]
-            cursor.execute(
-                insert + ", ".join([places] * len(batch)), [value for run in batch for value in run.values()]
-            )

@@ -1,7 +1,6 @@
 import json
 import zlib
 from collections.abc import Iterator
-from itertools import chain, islice
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
@@ -11,10 +10,10 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from products.errors import InputError
+from products.inserting import insert_rows
 from slassy.accounts.models import User
-from slassy.backup.tables import FORMAT, MANIFEST, OWN_APPS, Migration, Table, execute, tables_after
+from slassy.backup.tables import FORMAT, MANIFEST, OWN_APPS, Migration, Table, tables_after
 
-MOST_VALUES_AN_INSERT = 999
 DAMAGE = (
     BadZipFile,
     DataError,
@@ -85,12 +84,10 @@ def _migrate(targets: list[Migration] | list[Any]) -> None:
 def _fill(table: Table, archive: ZipFile, columns: list[str], rows: int, last_id: int | None) -> None:
     if columns != table.columns:
         raise ValueError(f"the columns of {table.name} are not those of its release")
-    quote = connection.ops.quote_name
-    insert = f"INSERT INTO {quote(table.name)} ({', '.join(map(quote, columns))}) VALUES "
-    places = f"({', '.join(['%s'] * len(columns))})"
-    unread, size = _rows(table, archive), 1 if table.binary_fields else MOST_VALUES_AN_INSERT // len(columns)
-    while batch := list(islice(unread, size)):
-        execute(insert + ", ".join([places] * len(batch)), *chain.from_iterable(batch))
+    unread = _rows(table, archive)
+    # One upload or metamodel is in memory at a time.
+    for batch in ([row] for row in unread) if table.binary_fields else [unread]:
+        insert_rows(table.name, columns, batch)
     if table.rows.count() != rows:
         raise ValueError(f"{table.name} lacks rows")
     if last_id:
