@@ -1,4 +1,4 @@
-// What every page does: a double click sends a form once, `data-confirm` asks first, and menus close.
+// What every page does: a form is sent once and shows that it is on its way, `data-confirm` asks first, and menus close.
 
 document.addEventListener(
   "click",
@@ -10,6 +10,17 @@ document.addEventListener(
   },
   { capture: true },
 );
+
+// On the window, so that a page's own handlers have had their say. A download leaves the page as it is.
+const page = document.documentElement.classList;
+addEventListener("submit", (event) => {
+  const method = event.submitter?.getAttribute("formmethod") ?? event.target.getAttribute("method");
+  if (event.defaultPrevented || method !== "post" || event.submitter?.hasAttribute("data-download")) return;
+  if (page.contains("sending")) event.preventDefault();
+  page.add("sending");
+});
+addEventListener("pageshow", () => page.remove("sending"));
+window.navigation?.addEventListener("navigateerror", () => page.remove("sending"));
 
 const menu = document.querySelector(".menu");
 if (menu) {

@@ -19,7 +19,3 @@ if (plan) {
   plan.elements.method.addEventListener("change", showMethod);
   plan.querySelector("#add-range").addEventListener("click", addRange);
 }
-
-document.addEventListener("submit", (event) => {
-  if ("busy" in event.target.dataset) Object.assign(event.target.querySelector(".primary"), { disabled: true, textContent: "Planning…" });
-});

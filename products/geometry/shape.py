@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from products.errors import InputError
@@ -84,23 +86,17 @@ class Shape:
 
     def step(self) -> bytes:
         solid = self.solid
-        from .cad import step_file
-
-        return step_file(solid)
+        return _kernel().step_file(solid)
 
     def stl(self) -> bytes:
         solid = self.solid
-        from .cad import stl_file
-
-        return stl_file(solid)
+        return _kernel().stl_file(solid)
 
     @cached_property
     def solid(self) -> Any:
         """The build123d solid."""
         base, patterns = self._assembly.base, [each.pattern for each in self._assembly.attached]
-        from .cad import build_solid  # build123d takes seconds to import
-
-        return build_solid(base, patterns, self.volume())
+        return _kernel().build_solid(base, patterns, self.volume())
 
     @property
     def _assembly(self) -> Assembly:
@@ -180,3 +176,13 @@ def _attach(secondary: Secondary, size: Sizes, base: Base, others: list[Attached
                 size.name("P0" if "P0" in size else "N"),
             )
     return Attached(secondary, size, pattern)
+
+
+def _kernel() -> ModuleType:
+    """Loaded on first use, as build123d takes seconds."""
+    try:
+        return import_module("products.geometry.cad")
+    except ImportError as error:
+        raise InputError(
+            f"The server cannot load its CAD kernel ({error}). On Debian, it needs the package libgl1."
+        ) from error

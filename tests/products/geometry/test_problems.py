@@ -130,3 +130,10 @@ def test_only_downloads_load_the_cad_kernel():
         subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[3]).strip()
         == b"set()"
     )
+
+
+def test_a_server_without_the_kernels_libraries_says_what_it_lacks(monkeypatch):
+    monkeypatch.delitem(sys.modules, "products.geometry.cad", raising=False)
+    monkeypatch.setitem(sys.modules, "build123d", None)
+    with pytest.raises(InputError, match="libgl1"):
+        Shape([("plate", 0)]).step()
