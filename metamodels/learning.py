@@ -9,6 +9,7 @@ from metamodels.errors import DataError
 from metamodels.metamodel import Metamodel
 from metamodels.outcome import Outcome
 from metamodels.problem import Problem
+from metamodels.suspects import refuse_strays
 
 WORTH_A_POOL = 8.0  # seconds of work; starting the processes takes a few
 
@@ -27,6 +28,7 @@ def learn(
     outliers: float | None = None,
     correlation: float | None = None,
     impute: bool = False,
+    keep_suspects: bool = False,
     progress: Callable[[float], None] | None = None,
 ) -> Metamodel:
     """Learn `target` (a Series, NaN for a failed run) from `inputs` (a DataFrame, text for categories).
@@ -36,6 +38,7 @@ def learn(
 
     A target of text is learnt as classes, and so is a number with a `cut` at a threshold or the "median".
     `hold_out` names a group to test on its own. The other options are those of `Filters`.
+    A result out of all proportion, such as -9999 or 1e30, is refused unless `keep_suspects` is set.
     """
     problem = Problem.prepare(
         inputs,
@@ -50,6 +53,8 @@ def learn(
         correlation=correlation,
         impute=impute,
     )
+    if not keep_suspects:
+        refuse_strays(target, problem.study)
     return solve(problem, workers, progress)
 
 

@@ -85,18 +85,39 @@ def test_a_metamodel_that_covers_a_harder_region_is_released_despite_a_larger_er
     assert "better than version 1" in newest().decision
 
 
-def test_new_runs_that_outvote_the_earlier_ones_are_said_to_contradict_them(learnt_part):
+@pytest.mark.parametrize(("wider", "scale", "shift"), [(0, 1, 30), (2.1, 1000, 0)])
+def test_new_runs_that_outvote_the_earlier_ones_wait_for_an_engineer(learnt_part, wider, scale, shift):
     table = study_table(120, seed=1)
-    arrive(learnt_part, table.assign(**{FORCE: table[FORCE] + 200}))
+    table["width [mm]"] += wider
+    arrive(learnt_part, table.assign(**{FORCE: scale * (table[FORCE] + 100 * wider) + shift}))
+
+    assert (answering(learnt_part), list(releases.waiting(learnt_part))) == ([1], [newest()])
+    assert "may contradict" in newest().decision
+
+
+def test_a_changed_process_takes_over_once_the_earlier_runs_are_excluded(learnt_part):
+    learnt_part.studies.get().runs.update(exclusion="the old die")
+    table = study_table(seed=1)
+    arrive(learnt_part, table.assign(**{FORCE: table[FORCE] + 300}))
+    assert answering(learnt_part) == [2]
+
+
+@pytest.mark.parametrize("wider", [0, 1.5])
+def test_a_large_study_that_agrees_or_explores_is_released(learnt_part, wider):
+    table = study_table(120, seed=1)
+    table["width [mm]"] += wider
+    table[FORCE] += 100 * wider + 300 * (table["width [mm]"] - 4).clip(0) ** 2
+
+    arrive(learnt_part, table)
 
     assert answering(learnt_part) == [2]
-    assert "may contradict" in newest().decision
+    assert "contradict" not in newest().decision
 
 
 def harder(runs=30):
     """Sound runs, but so noisy that the earlier ones are predicted worse."""
     table = study_table(runs, seed=1)
-    return table.assign(**{FORCE: table[FORCE] + 40 + np.random.default_rng(0).normal(0, 10, runs)})
+    return table.assign(**{FORCE: table[FORCE] + np.random.default_rng(0).normal(0, 30, runs)})
 
 
 def exclude_a_run(part):
@@ -127,7 +148,8 @@ def test_an_outdated_metamodel_goes_for_a_worse_one_but_not_for_a_spoilt_one(lea
 
 
 def test_a_metamodel_that_ignores_a_new_input_goes(learnt_part):
-    arrive(learnt_part, harder(), source="experiment")
+    table = harder()
+    arrive(learnt_part, table.assign(**{FORCE: table[FORCE] + 200}), source="experiment")
 
     assert answering(learnt_part) == [2]
     assert "Study source" in newest().decision

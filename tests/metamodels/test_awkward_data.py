@@ -208,7 +208,25 @@ def test_a_result_far_from_all_others_is_named(wrong):
     inputs, force = bending()
     assert "Far from" not in notes(quick(inputs, force))
     force[[0, 6]] = np.nan, wrong
-    assert f"suggest for F: row 7 ({wrong} kN)." in notes(quick(inputs, force))
+    assert f"suggest for F: row 7 ({wrong} kN)." in notes(quick(inputs, force, keep_suspects=True))
+
+
+@pytest.mark.parametrize(
+    ("offset", "marks", "cut"),
+    [(0, [-9999], None), (0, [9999], 10), (2000, [-9999] * 25, None), (-10, [1e30, -99999], None)],
+)
+def test_a_stand_in_for_a_failed_run_is_refused(offset, marks, cut):
+    inputs, force = bending()
+    force += offset
+    force[6 : 6 + len(marks)] = marks
+    with pytest.raises(DataError, match=r"F is out of all proportion in row 7 .* NaN .* keep_suspects"):
+        quick(inputs, force, learners=None, cut=cut)
+
+
+def test_results_that_span_decades_are_not_refused():
+    inputs, _ = bending(12)
+    lives = pd.Series([2e3, 5e3, 9e3, 2e4, 3e4, 6e4, 1e5, 2e5, 4e5, 7e5, 1e6, 5e7], name="life")
+    assert quick(inputs, lives).report["runs"] == 12
 
 
 def test_the_target_is_matched_to_the_inputs_by_index():
