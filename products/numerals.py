@@ -14,7 +14,9 @@ _PATTERNS = {
     for mark, other in (".,", ",.")
 }
 _PLAIN = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
-_QUANTITY = re.compile(r"([-+−–]?[\d.,][\d.,'’ \u00a0\u202f]*(?:[eE][+-]?\d+)?)\s*(\D.*)")
+_QUANTITY = re.compile(
+    r"([-+−–]?[\d.,](?:(?!\s1/\D)[\d.,'’ \u00a0\u202f])*(?:[eE][+-]?\d+)?)\s*((?:1/)?\D.*)"
+)
 
 
 def read_number(text: str, mark: str) -> float:
@@ -28,7 +30,7 @@ def read_number(text: str, mark: str) -> float:
 
 
 def is_number(text: str) -> bool:
-    return any(not math.isnan(read_number(text, mark)) for mark in MARKS)
+    return not (math.isnan(read_number(text, ".")) and math.isnan(read_number(text, ",")))
 
 
 def split_quantity(text: str) -> tuple[str, str]:

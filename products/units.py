@@ -30,6 +30,7 @@ _SYMBOL = (
     r"(?:\^?-?\d|⁻?[¹²³⁴])?"
 )
 _COMMON_UNIT = re.compile(rf"[-–1]|(?:1/)?\(?{_SYMBOL}(?:[ */·⋅.-]\(?{_SYMBOL}\)?){{0,4}}")
+_WIDE = str.maketrans("（）［］％", "()[]%")
 _BRACKETS = re.compile(r"(.*\S)\s*\[([^\[\]]*)\]")
 _LOOSE_FORMS = (
     re.compile(r"(.*?\S)\s*\(((?:[^()]|\([^()]*\))+)\)"),
@@ -51,7 +52,7 @@ def split_name(label: str) -> tuple[str, str]:
     Square brackets hold a unit unless they hold an index, as in `x[2]`. Round ones, `F in kN` and
     `F / kN` count only for a common unit, so that `Stress (max)` stays a name.
     """
-    label = " ".join(unicodedata.normalize("NFC", label).split())
+    label = " ".join(unicodedata.normalize("NFC", label).translate(_WIDE).split())
     if len(label) > 300:
         return label, ""
     if (match := _BRACKETS.fullmatch(label)) and (not match[2].isdigit() or label.endswith(" [1]")):

@@ -17,7 +17,7 @@ _BOOKKEEPING = re.compile(
     r"|pt type|center pt|std rfolge|dlauf rfolg|ztrl punkt|punkttyp|blöcke"
     r"|date|datum|time ?stamp|date ?time|comments?|notes?|remarks?|description|bemerkung(?:en)?|kommentar"
     r"|(?:cpu|solver|wall|elapsed|run|computing|computation) ?(?:clock )?time(?: s)?|rechenzeit|seed"
-    r"|time (?:req|required|taken|elapsed)(?: s)?|retain(?:ed)?"
+    r"|time (?:req|required|taken|elapsed)(?: s)?|retain(?:ed)?|page|seite"
 )
 _CIRCUMSTANCE = re.compile(
     r"(?:operator|op[ée]rateur|inspector|technician|tester|engineer|analyst|author|user|owner|initials|\w+ by"

@@ -17,6 +17,7 @@ _RESULT_WORDS = re.compile(
     r"|stress|strain\b|strength|elongation|deform|displacement|deflection|thinning|thickening|spring ?back"
     r"|wrinkl|crack|damage|fail|fault|defect|roughness|hardness|toughness|energy|efficiency|\blife|burr"
     r"|warpage|shrinkage|porosity|safety|cost|spannung|dehnung|festigkeit|verformung|ausdünnung|rauheit"
+    r"|\b(?:n?ok|(?:n ?)?i ?o|passed|ausschuss)\b"
 )
 _INPUT_WORDS = re.compile(
     r"^x ?\d*$|\b(?:in(?:put)? ?\d*|age)\b|thickness|width|length|height|depth|radius|diameter|angle|speed"

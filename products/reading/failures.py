@@ -4,10 +4,13 @@ import re
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 
+from products.reading.evidence import by_name, is_levelled
 from products.reading.fields import Field
+from products.reading.flags import Flag
 from products.reading.table import Column, Edit, Table, listing, name_rows
-from products.reading.words import FAILURE, fold, tidy
+from products.reading.words import NO, fold, says_failure, tidy
 
 STATUS = re.compile(
     r"(?:(?:run|job|solver|design|sim\w*|exit)[ _]?)?(?:status|statut|state|termination)"
@@ -21,41 +24,77 @@ SUCCESS = re.compile(
 _SOLVER_FAILED = re.compile(
     r"(?:\bno|not|non)[ _-]?converg|\bdiverged|\baborted|error termination|nicht konvergiert|abgebrochen"
 )
-_NO = {"no", "n", "false", "0", "nein", "falsch"}
+RARE = 0.2  # a larger share of runs at 0 is what the process does, and no mishap
 _NINES = re.compile(r"-?9{3,}(?:\.9+)?")
 
 
-def mark_failures(table: Table, fields: list[Field], edits: Mapping[str, Edit]) -> None:
-    """Blank the targets of failed runs, and record and note each failure."""
+def judge_flags(table: Table, flags: Mapping[str, Flag]) -> tuple[list[str], dict[str, np.ndarray]]:
+    """The flags that only say which runs gave no result, and for each flag the runs whose 0 is no result.
+
+    A part that fails still has its measurements, whereas a run that fails has gaps or placeholders.
+    """
+    names = list(table.frame)
+    measured = {
+        column.name: table.frame[column.name].to_numpy()
+        for column in table.columns
+        if column.is_result and column.kind == "number" and _is_measured(table.frame[column.name])
+    }
+    if not measured:
+        return [], {}
+    blank = np.all([np.isnan(v) | np.isin(v, [0, *_suspects(v)]) for v in measured.values()], axis=0)
+    apart = [values == 0 for values in measured.values() if _stops_short_of_zero(values)]
+    statuses, doubted = [], {}
+    for name, (marked, worded) in flags.items():
+        explained = np.any([zeros for zeros in apart if marked[zeros].all()], axis=0) & marked
+        # Without a word, it may as well be a switch among the inputs, or tell of a crack and its length.
+        follows = names.index(name) > min(map(names.index, measured))
+        speaks = worded or (follows and explained.any() and by_name(Column(name)) == 0)
+        if speaks and blank[marked].all() and blank[~marked].mean() < RARE:
+            statuses.append(name)
+            doubted[name] = marked
+        elif worded:
+            doubted[name] = explained
+    return statuses, doubted
+
+
+def _stops_short_of_zero(values: np.ndarray) -> bool:
+    """A result that can be 0, as the height of wrinkles can, comes close to it in other runs."""
+    lowest = np.unique(np.abs(values[(values != 0) & ~np.isnan(values)]))[:4]
+    return bool(lowest[0] > lowest[-1] / 2 or _lonely_zeros(values).any())
+
+
+def _is_measured(values: pd.Series) -> bool:
+    real = values[values != 0]
+    return real.nunique() > 1 and not (is_levelled(real) and real.nunique() <= 5)
+
+
+def mark_failures(
+    table: Table, fields: list[Field], edits: Mapping[str, Edit], doubted: Mapping[str, np.ndarray]
+) -> None:
+    """Blank the targets of failed runs, and record and note each failure. `doubted` is from `judge_flags`."""
     frame, targets = table.frame, table.names("target")
+    sources = {source.name: source for source in fields}
     said: dict[int, str] = {}
-    for column, source in zip(table.columns, fields, strict=True):
+    for column in table.columns:
         if column.role == "ignored":
-            said |= _failed_by_status(column, source)
+            said |= _failed_by_status(column, sources[column.name])
     frame.loc[list(said), targets] = np.nan
-    for column, source in zip(table.columns, fields, strict=True):
+    for name, runs in doubted.items():
+        for position in np.flatnonzero(runs).tolist():
+            said.setdefault(position, f"{name}: {tidy(sources[name].cells[position]) or 'empty'}")
+    unreal = np.any([_all_zero(table), *doubted.values()], axis=0)
+    for column in table.columns:
         if column.role != "target" or column.kind != "number":
             continue
-        values = frame[column.name].to_numpy()
-        for position in np.flatnonzero(np.isnan(values) & (source.cells != "")).tolist():
-            said.setdefault(position, tidy(source.cells[position]))
-        column.suspects = _suspects(values)
-        if column.suspects and not edits.get(column.name, Edit()).keep_suspects:
-            hit = np.flatnonzero(np.isin(values, column.suspects))
-            said |= {position: f"suspected failure value {values[position]:g}" for position in hit.tolist()}
-            for position in hit.tolist():
-                table.withheld.setdefault(position, {})[column.name] = float(values[position])
-            frame.loc[hit, column.name] = np.nan
-            table.notes.append(
-                f"{column.name}: {listing(f'{value:g}' for value in column.suspects)} in "
-                f"{name_rows(table.rows[hit])} lies far from all other results and is a suspected failure. "
-                "It is left out unless you keep it."
-            )
-        if (zeros := _lonely_zeros(frame[column.name].to_numpy())).any():
-            table.notes.append(
-                f"{column.name}: 0 in {name_rows(table.rows[zeros])} lies far from all other results. "
-                "It is kept, so exclude the run if it has failed."
-            )
+        values, cells = frame[column.name].to_numpy(), sources[column.name].cells
+        for position in np.flatnonzero(np.isnan(values) & (cells != "")).tolist():
+            said.setdefault(position, tidy(cells[position]))
+        zeros = (values == 0) & unreal & (column.name not in doubted)
+        hit = np.flatnonzero(np.isin(values, _suspects(values)) | zeros)
+        column.suspects = tuple(np.unique(values[hit]).tolist())
+        if not edits.get(column.name, Edit()).keep_suspects:
+            flags = [name for name, runs in doubted.items() if runs[hit].any()]
+            said = _withhold(table, column, hit, flags) | said
     if not targets:
         return
     empty = frame[targets].isna()
@@ -68,6 +107,27 @@ def mark_failures(table: Table, fields: list[Field], edits: Mapping[str, Edit]) 
         table.notes.append(f"Runs that lack one result are left out for it alone: {listing(gaps)}.")
 
 
+def _withhold(table: Table, column: Column, hit: np.ndarray, flags: list[str]) -> dict[int, str]:
+    """Take the suspected results out of a column. Returns what to say of their runs."""
+    name = column.name
+    suspects = dict(zip(hit.tolist(), table.frame[name].to_numpy()[hit].tolist(), strict=True))
+    for position, value in suspects.items():
+        table.withheld.setdefault(position, {})[name] = value
+    if suspects:
+        table.frame.loc[hit, name] = np.nan
+        why = f"is marked by {listing(flags)}" if flags else "lies far from all other results"
+        table.notes.append(
+            f"{name}: {listing(f'{value:g}' for value in column.suspects)} in {name_rows(table.rows[hit])} "
+            f"{why} and is a suspected failure. It is left out unless you keep it."
+        )
+    if (zeros := _lonely_zeros(table.frame[name].to_numpy())).any():
+        table.notes.append(
+            f"{name}: 0 in {name_rows(table.rows[zeros])} lies far from all other results. "
+            "It is kept, so exclude the run if it has failed."
+        )
+    return {position: f"suspected failure value {value:g}" for position, value in suspects.items()}
+
+
 def _failed_by_status(column: Column, source: Field) -> dict[int, str]:
     name = fold(column.name).rstrip("?")
     is_status = STATUS.fullmatch(name) or SUCCESS.fullmatch(name)
@@ -78,9 +138,8 @@ def _failed_by_status(column: Column, source: Field) -> dict[int, str]:
         if not is_status:
             return bool(_SOLVER_FAILED.match(fold(text).removeprefix("did ")))
         if name.endswith("code"):
-            return text not in ("", "0")
-        denied = re.search(r"\b(?:no|without|0|kein|ohne) (?:error|fehler)|fehlerfrei", fold(text))
-        return bool((FAILURE.search(text) and not denied) or (SUCCESS.fullmatch(name) and fold(text) in _NO))
+            return bool(text) and not NO.fullmatch(text)
+        return says_failure(text) or bool(SUCCESS.fullmatch(name) and NO.fullmatch(fold(text)))
 
     cells = source.cells.tolist()
     bad = set(filter(is_failure, set(cells)))
@@ -113,6 +172,17 @@ def _lonely_zeros(values: np.ndarray) -> np.ndarray:
     others = np.abs(values[(values != 0) & ~np.isnan(values)])
     apart = len(set(others[:1000])) > 4 and others.min() > others.max() / 4
     return (values == 0) & apart
+
+
+def _all_zero(table: Table) -> np.ndarray:
+    """The runs in which several results drop to 0 at once, and no input does, as a load might."""
+    numbers = [column for column in table.columns if column.kind == "number"]
+    results = table.frame[[column.name for column in numbers if column.is_result]].to_numpy()
+    runs = (np.nan_to_num(results) == 0).all(axis=1) & (sum(map(_lonely_zeros, results.T)) > 1)
+    inputs = (table.frame[column.name] for column in numbers if column.role == "input")
+    return runs & (
+        0 < runs.mean() < RARE and not any(runs[values == 0].all() for values in inputs if not values.all())
+    )
 
 
 def _is_large_mark(value: float) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from products.errors import InputError
-from products.reading.grid import TEXT, Grid
+from products.reading.grid import HELD, TEXT, Grid
 from products.reading.headings import Header
 from products.reading.limits import MAX_NAME_LENGTH, MAX_UNIT_LENGTH, check_shape
 from products.reading.table import listing, quote
@@ -30,7 +30,7 @@ class Field:
     @property
     def typed(self) -> np.ndarray:
         """The cells that a workbook holds as numbers."""
-        return self.held > 0
+        return self.held["form"] > 0
 
 
 def join_blocks(grid: Grid, blocks: list[Block], notes: list[str]) -> list[Field]:
@@ -52,9 +52,7 @@ def join_blocks(grid: Grid, blocks: list[Block], notes: list[str]) -> list[Field
             if name not in fields:
                 check_shape(total, len(fields) + 1)
                 whole = cells if len(blocks) == 1 else np.full(total, "", TEXT)
-                fields[name] = Field(
-                    name, name, unit, whole, np.zeros(total, np.uint8), bool(header.names[j])
-                )
+                fields[name] = Field(name, name, unit, whole, np.zeros(total, HELD), bool(header.names[j]))
                 if past_gap or (any(header.names) and not header.names[j]):
                     fields[name].aside = _why_aside(cells, first=len(fields) == 1)
                 fields[name].category = j in grid.categories

@@ -3,6 +3,7 @@
 from products.reading.arff import is_arff, read_arff
 from products.reading.grid import Grid, Progress
 from products.reading.latex import is_latex, read_latex
+from products.reading.logs import is_log, read_log
 from products.reading.text import decode_lines, read_lines
 from products.reading.workbook import is_workbook, read_workbook
 
@@ -10,9 +11,14 @@ from products.reading.workbook import is_workbook, read_workbook
 def read_grid(data: bytes, sheet: str | None, progress: Progress) -> Grid:
     if is_workbook(data):
         return read_workbook(data, sheet, progress)
-    lines = decode_lines(data)
+    return read_text(decode_lines(data), progress)
+
+
+def read_text(lines: list[str], progress: Progress) -> Grid:
     if is_arff(lines):
         return read_arff(lines, progress)
     if is_latex(lines):
         return read_latex(lines, progress)
+    if is_log(lines):
+        return read_log(lines, progress)
     return read_lines(lines, progress)

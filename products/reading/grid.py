@@ -15,6 +15,7 @@ Progress = Callable[[float], None]
 Row = tuple[int, list[str]]  # the row's number in the file, and its cells
 # How a workbook holds a cell that is not text. UNTOLD is a number whose format could not be read.
 NUMBER, PERCENTAGE, UNTOLD = 1, 2, 3
+HELD = np.dtype([("form", np.uint8), ("value", float)])
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Grid:
     rows: np.ndarray  # each row's number in the file
     widths: np.ndarray  # how many cells each row had before it was padded
     delimiter: str = ""  # a space where cells are aligned, nothing in a workbook
-    typed: np.ndarray | None = None  # (rows, columns): how a workbook holds each cell; 0 for text
+    typed: np.ndarray | None = None  # (rows, columns) of HELD, for a workbook; the form of text is 0
     categories: set[int] = field(default_factory=set)  # columns that the file declares to be categories
     notes: list[str] = field(default_factory=list)
     sheet: str = ""
@@ -33,7 +34,8 @@ class Grid:
         return [column[position] for column in self.columns]
 
     def keep(self, rows: slice | np.ndarray) -> None:
-        self.columns = [column[rows] for column in self.columns]
+        for j, column in enumerate(self.columns):  # one by one, so that a large file is not held twice
+            self.columns[j] = column[rows]
         self.rows, self.widths = self.rows[rows], self.widths[rows]
         self.typed = None if self.typed is None else self.typed[rows]
 

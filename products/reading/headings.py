@@ -77,6 +77,12 @@ def read_header(grid: Grid, shape: Shape, begin: int, end: int) -> Header:
     elif holds_roles(above):
         marks = above
     else:
+        if (
+            len(rows) > 1
+            and sum(map(bool, rows[-2])) > 1
+            and not any(map(all, zip(cells, above, strict=True)))
+        ):
+            above = _under_groups(above, rows[-2])  # pandas names its index in a third row
         cells = _under_groups(cells, above)
     labels = [legend.get(cell, _KEY.sub("", cell)) for cell in cells]
     names, stated = _split_labels(labels)
@@ -108,7 +114,7 @@ def _tidy_heading(cell: str) -> str:
     """Without quotes and footnote marks, and with brackets round a unit that has a line of its own."""
     name, _, unit = cell.rpartition("\n")
     cell = tidy(f"{name} [{unit.strip()}]" if name and looks_like_unit(unit.strip()) else cell)
-    return re.sub(r"^'(.+)'$|(?<=[\])]) ?[*†¹²³]+\)?$", r"\1", cell)
+    return re.sub(r"""^(?:'|\w+ ?= ?")(.+)['"]$|(?<=[\])]) ?[*†¹²³]+\)?$""", r"\1", cell)
 
 
 def _split_labels(labels: list[str]) -> tuple[list[str], list[str]]:

@@ -14,7 +14,6 @@ _LAYOUT = re.compile(
     rf"|\\multirow{_BRACED}(?:\*|{_BRACED})|\\multicolumn\{{\d+\}}{_BRACED}"
 )
 _SPAN = re.compile(r"\\multicolumn\{(\d{1,2})\}")
-_POWER = re.compile(r"(?<=\d) ?[×·] ?10\^(?=[-+]?\d+$)")
 _STYLE = re.compile(r"\\(?:(?:text|math)(?:bf|it|rm|sf|tt|sc)?|emph|underline|bm|bf|it|si|SI|num|unit|qty)\b")
 _SIGNS = {
     "pm": "±", "times": "×", "cdot": "·", "circ": "°", "degree": "°", "textdegree": "°", "percent": "%",
@@ -58,4 +57,4 @@ def _cells(cell: str) -> list[str]:
         r"\\([A-Za-z]+|.)|[${}]", lambda sign: _SIGNS.get(sign[1], sign[1]) if sign[1] else "", text
     )
     text = " ".join(text.replace("^°", "°").replace("µ m", "µm").split())
-    return [_POWER.sub("e", text), *[""] * (span - 1)]
+    return [text, *[""] * (span - 1)]

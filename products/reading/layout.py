@@ -1,5 +1,6 @@
 """Tell the runs from all else that stands below the header."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -11,12 +12,14 @@ from products.reading.fields import Block, Field, join_blocks
 from products.reading.grid import Grid
 from products.reading.header import find_header
 from products.reading.headings import Header, read_header
+from products.reading.implied import add_settings, fill_from_above, read_settings
 from products.reading.shape import Shape
 from products.reading.summaries import is_labelled_summary, summaries_at_the_edges
 from products.reading.table import name_rows, quote
 from products.reading.words import SUMMARY, fold, is_comment, is_rule, is_value, is_word
 
 MOST_TABLES = 6
+_ELLIPSIS = re.compile(r"\.{2,3}|[…⋮]")
 
 
 @dataclass
@@ -35,11 +38,14 @@ def lay_out(grid: Grid, has_results: bool = True) -> Layout:
     if not blocks:
         raise InputError("The file has a header but no runs.", "file")
     short = np.concatenate([_check_widths(grid, *block) for block in blocks])
-    rows = grid.rows[np.concatenate([runs for _, runs in blocks])]
+    runs = np.concatenate([runs for _, runs in blocks])
+    settings = read_settings(grid, runs)
     fields = join_blocks(grid, blocks, notes)
+    fill_from_above(fields, notes)
     if not any(field.named for field in fields):
         notes.append("The file has no header, so its columns are numbered.")
-    return Layout(fields, rows, short, notes)
+    add_settings(fields, settings, runs, notes)
+    return Layout(fields, grid.rows[runs], short, notes)
 
 
 def _find_blocks(grid: Grid, has_results: bool, notes: list[str]) -> list[Block]:
@@ -81,6 +87,11 @@ def _first_table(
             continue
         cells = grid.row(position)
         filled = [cell for cell in cells if cell]
+        if len(filled) > 1 and all(map(_ELLIPSIS.fullmatch, filled)) and is_run[position + 1 :].any():
+            raise InputError(
+                f"Row {grid.rows[position]} stands for runs that were not printed. Save the whole table.",
+                "file",
+            )
         shared = sum(fold(cell).lstrip("#% ") in known or fold(cell) in known for cell in filled)
         if shared >= min(2, len(known)) > 0 and shared * 2 >= len(known) and not shape.is_run(cells):
             headers.append(_next_header(grid, shape, headers[-1], position))

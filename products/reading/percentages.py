@@ -7,7 +7,6 @@ from collections.abc import Callable
 from xml.etree.ElementTree import fromstring
 
 import numpy as np
-import xlrd
 
 from products.reading.archives import Area, column_number, walk, walk_ods
 from products.reading.grid import NUMBER, PERCENTAGE, UNTOLD, Grid
@@ -29,10 +28,11 @@ def mark_percentages(grid: Grid, data: bytes, first_column: int) -> None:
         shown[area] = True
 
     find = _find_in_archive if data.startswith(b"PK") else _find_in_xls
+    forms = grid.typed["form"]
     if find(data, grid.sheet, mark):
-        grid.typed[shown[grid.rows - 1, first_column:] & (grid.typed == NUMBER)] = PERCENTAGE
+        forms[shown[grid.rows - 1, first_column:] & (forms == NUMBER)] = PERCENTAGE
     else:
-        grid.typed[grid.typed == NUMBER] = UNTOLD
+        forms[forms == NUMBER] = UNTOLD
 
 
 def _is_percentage(code: str) -> bool:
@@ -44,6 +44,8 @@ def _cell(row: int, column: int) -> Area:
 
 
 def _find_in_xls(data: bytes, sheet: str, mark: Mark) -> bool:
+    import xlrd
+
     try:
         book = xlrd.open_workbook(
             file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
@@ -60,8 +62,8 @@ def _find_in_xls(data: bytes, sheet: str, mark: Mark) -> bool:
 
 
 def _find_in_archive(data: bytes, sheet: str, mark: Mark) -> bool:
-    def visit(name: str, area: Area, kind: str) -> None:
-        if (name, kind) == (sheet, "percentage"):
+    def visit(name: str, area: Area, attributes: dict[str, str]) -> None:
+        if (name, attributes["office:value-type"]) == (sheet, "percentage"):
             mark(area)
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,8 @@ from products.errors import InputError
 from products.numerals import MARKS
 from products.reading.categories import to_categories
 from products.reading.choices import change_units, choose, find_column, rename
-from products.reading.failures import mark_failures
+from products.reading.failures import judge_flags, mark_failures
+from products.reading.flags import find_flags
 from products.reading.forms import read_grid
 from products.reading.grid import Progress
 from products.reading.layout import Layout, lay_out
@@ -54,10 +56,11 @@ def read_table(
         _set_group(table, layout, group, chosen)
     closed = {role for role, names in (("input", inputs), ("target", targets)) if names}
     results = [column.name for column in expected if column.role == "target"]
+    doubted = _weigh_flags(table, layout, chosen, results)
     assign_roles(table, layout.fields, chosen, closed, results)
     _keep_ids_apart(table, layout)
     _check_short_rows(table, layout.short)
-    mark_failures(table, layout.fields, edits)
+    mark_failures(table, layout.fields, edits, doubted)
     note_repeats(table)
     change_units(table, units)
     return table
@@ -158,6 +161,28 @@ def _set_group(table: Table, layout: Layout, label: str, chosen: dict[str, str])
     if chosen.get(name) != "input":
         column, source = table.columns[names.index(name)], layout.fields[names.index(name)]
         column.kind, column.reason, table.frame[name] = "category", GROUP, to_categories(source, set())[0]
+
+
+def _weigh_flags(
+    table: Table, layout: Layout, chosen: Mapping[str, str], results: list[str]
+) -> dict[str, np.ndarray]:
+    """Set aside the flags that mark failed runs. That shows in the results, so those are found first."""
+    flags = {
+        name: flag
+        for name, flag in find_flags(layout.fields).items()
+        if flag.worded or chosen.get(name) != "input"
+    }
+    if not flags:
+        return {}
+    columns = [replace(c, reason="flag") if c.name in flags else replace(c) for c in table.columns]
+    trial = replace(table, columns=columns, notes=[])
+    others = {name: role for name, role in chosen.items() if name not in flags}
+    assign_roles(trial, layout.fields, others, set(), [name for name in results if name not in flags])
+    statuses, doubted = judge_flags(trial, flags)
+    for column in table.columns:
+        if column.name in statuses and chosen.get(column.name, "ignored") == "ignored":
+            column.reason = "marks failed runs"
+    return doubted
 
 
 def _keep_ids_apart(table: Table, layout: Layout) -> None:

@@ -12,7 +12,7 @@ from products.reading.bookkeeping import is_circumstance, why_bookkeeping
 from products.reading.evidence import FIRM, by_name, is_levelled, weigh
 from products.reading.fields import Field
 from products.reading.restating import restated
-from products.reading.table import GROUP, Column, Table, listing
+from products.reading.table import ANOTHER_RESULT, GROUP, Column, Table, listing
 
 SAMPLE_RUNS = 3000
 
@@ -52,7 +52,7 @@ def assign_roles(
         if column.name in chosen:
             column.role = chosen[column.name]
         elif column.reason or suggestion in closed:
-            column.reason = column.reason or ("another result" if suggestion == "target" else "not chosen")
+            column.reason = column.reason or (ANOTHER_RESULT if suggestion == "target" else "not chosen")
         elif (
             suggestion == "target"
             and len(results) > 1

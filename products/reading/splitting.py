@@ -13,9 +13,12 @@ from products.reading.words import COMMENT, is_value, is_word, says_nothing
 
 DELIMITERS = ("\t", ";", "|", ",", SPACE, GAP)
 RARE_DELIMITERS = (":", "&", "~", "^", "¦", "\x1f")
+_DRAWN = dict.fromkeys(range(0x2500, 0x2580), "-") | str.maketrans("│┃┆┊║", "|||||")  # the lines of a box
 
 
 def split_lines(lines: list[str], progress: Progress) -> Grid:
+    if any("│" in line or "┃" in line for line in lines[:30]):
+        lines[:] = (line.translate(_DRAWN) for line in lines)
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0]):
         delimiter, lines[0] = declared[1], ""
     else:

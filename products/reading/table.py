@@ -11,6 +11,7 @@ import pandas as pd
 ROLES = ("input", "target", "ignored")
 KINDS = ("number", "category")
 GROUP = "groups the runs"  # the reason why that column is no input
+ANOTHER_RESULT = "another result"
 
 
 @dataclass
@@ -26,6 +27,10 @@ class Column:
     @property
     def named(self) -> bool:
         return not re.fullmatch(r"Column \d+", self.name)
+
+    @property
+    def is_result(self) -> bool:
+        return self.role == "target" or self.reason == ANOTHER_RESULT
 
     @property
     def label(self) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from products.reading.categories import to_categories
 from products.reading.fields import Field
 from products.reading.grid import PERCENTAGE, TEXT, UNTOLD
 from products.reading.table import Column, Table, listing, name_rows, quote
-from products.reading.words import BOUND, FAILURE, MISSING, says_nothing, without_scatter
+from products.reading.words import BOUND, FAILURE, MISSING, bare, is_annotated, says_nothing
 from products.units import convert, looks_like_unit
 
 _PLAIN = b"0123456789.eE+-\n"
@@ -42,10 +43,11 @@ class Reading:
 
 def show_percentages(source: Field, unit: str) -> list[str]:
     """In a column whose `unit` is %, a workbook's cell that shows 12% means 12. Returns the notes."""
-    shown = source.held == PERCENTAGE
+    shown = source.held["form"] == PERCENTAGE
     if _IN_PERCENT.search(unit or source.name):
         source.cells[shown] = [f"{100 * float(cell):.15g}" for cell in source.cells[shown].tolist()]
-        if (source.held == UNTOLD).any():
+        source.held["value"][shown] = source.cells[shown]
+        if (source.held["form"] == UNTOLD).any():
             return [
                 f"{source.name}: the formats of this workbook cannot be read, so a cell that shows 12% "
                 "counts as 0.12. If it has such cells, save it as xlsx with a spreadsheet program."
@@ -57,11 +59,14 @@ def show_percentages(source: Field, unit: str) -> list[str]:
 
 def read_cells(source: Field) -> Reading:
     # Cells of digits alone, and a workbook's own numbers, are plain and prove no decimal mark.
-    text = "\n".join(source.cells[~(np.strings.isdecimal(source.cells) | source.typed)].tolist())
+    typed = source.typed
+    text = "\n".join(
+        source.cells[~np.strings.isdecimal(source.cells, out=typed.copy(), where=~typed)].tolist()
+    )
     if not text.encode().translate(None, _PLAIN):
         with suppress(ValueError), np.errstate(all="ignore"):
-            values = np.full(len(source.cells), np.nan)
-            np.copyto(values, source.cells, "unsafe", where=source.cells != "")
+            values = np.where(typed, source.held["value"], np.nan)
+            np.copyto(values, source.cells, "unsafe", where=~typed & (source.cells != ""))
             if not np.isinf(values).any():
                 return Reading(source, values, None, {"."} if _SURELY_POINT.search(text) else set())
     return _read_both_ways(source)
@@ -111,9 +116,7 @@ def _float(text: str) -> float:
 
 def _read_cell(text: str, column_unit: str) -> tuple[float, float, str]:
     """The cell's value with a decimal point, its value with a decimal comma, and its unit."""
-    text = without_scatter(text.removeprefix("'"))
-    if text.startswith('="'):
-        text = text[2:-1]
+    text = bare(text)
     if booked := _BOOKED.fullmatch(text):
         text = f"-{booked[1] or booked[2]}"
     if price := _CURRENCY.fullmatch(text):
@@ -237,6 +240,14 @@ def _note_words(reading: Reading, fillers: set[str], rows: np.ndarray) -> list[s
     ]
 
 
+def _note_annotations(reading: Reading) -> list[str]:
+    cells = [] if reading.comma is None else reading.source.cells[:1000][reading.found[:1000]].tolist()
+    return [
+        f"{reading.source.name}: {quote(cell)} is read as {bare(cell)}. Scatter and footnotes are left out."
+        for cell in islice(filter(is_annotated, cells), 1)
+    ]
+
+
 def tabulate(
     readings: list[Reading], rows: np.ndarray, kinds: dict[str, str], decimal: str | None, delimiter: str
 ) -> Table:
@@ -257,6 +268,6 @@ def tabulate(
             raise InputError(f"Row {rows[first]}, column {name}: {cell} is not a number.", "columns")
         else:
             values[name], unit = _to_numbers(reading, marks, decimal, delimiter, rows)
-            notes += _note_words(reading, fillers, rows)
+            notes += _note_words(reading, fillers, rows) + _note_annotations(reading)
         columns.append(Column(name, unit, kinds[name], heading=reading.source.heading))
     return Table(columns, pd.DataFrame(values, copy=False), rows, notes)

@@ -160,6 +160,37 @@ WITH_UNITS = {
         *lines(missing="0", after=lambda n: [{5: "did not converge", 6: "failed at the weld"}.get(n, "")]),
     ],
     "scatter": [CSV, *lines(spell=lambda value: f"{value} ± 0.5" if value > 100 else str(value))],
+    "scatter in brackets": [
+        "\t".join(HEADER),
+        *lines("\t", spell=lambda v: f"{v} (0.5)" if v > 100 else str(v)),
+    ],
+    "scatter, aligned": ["  ".join(HEADER), *lines("  ", "-", lambda v: f"{v} ± 0.5" if v > 100 else str(v))],
+    "in a box": [
+        "┌───┬───┬───┐",
+        f"│ {' ┆ '.join(HEADER)} │",
+        "╞═══╪═══╪═══╡",
+        *(f"│ {line} │" for line in lines(" ┆ ", "null")),
+        "└───┴───┴───┘",
+    ],
+    "full-width brackets": ["width（mm）,angle（deg）,force（kN）", *lines()],
+    "Tecplot": ['TITLE="cups"', "VARIABLES = " + ", ".join(f'"{h}"' for h in HEADER), *lines(" ", "nan")],
+    "ditto marks": [CSV, *(f"{w if a == 30 else '〃'},{a},{f or ''}" for w, a, f in RUNS)],
+    "merged cells, saved as text": [CSV, *(f"{w if a == 30 else ''},{a},{f or ''}" for w, a, f in RUNS)],
+    "sections": [
+        ",".join(HEADER[1:]),
+        *(f"width = {w} mm\n" * (a == 30) + f"{a},{f or ''}" for w, a, f in RUNS),
+    ],
+    "sections with a header each": [
+        f"# Width study\n# width [mm]: {w}\n{','.join(HEADER[1:])}\n" * (a == 30) + f"{a},{f or ''}"
+        for w, a, f in RUNS
+    ],
+    "a log": [
+        "Starting 9 runs",
+        *(
+            f"10:0{n}:07 INFO: width = {w} mm, angle: {a} deg" + f", force [kN]={f}" * bool(f)
+            for n, (w, a, f) in enumerate(RUNS)
+        ),
+    ],
     "numbered columns": [CSV, "1,2,3", *lines()],
     "numbered in brackets, above the units": ["width,angle,force", "(1),(2),(3)", "mm,deg,kN", *lines()],
     "numbered on each page": [CSV, "1,2,3", *lines()[:4], CSV, "1,2,3", *lines()[4:]],
@@ -213,6 +244,8 @@ WITHOUT_UNITS = {
     ],
     "pandas, turned": pd.DataFrame(RUNS, columns=["width", "angle", "force"]).T.to_csv().splitlines(),
     "NumPy, with commas": ["# width angle force", *lines(",", "nan")],
+    "printed NumPy values": ["width,angle,force", *lines(spell="np.float64({})".format)],
+    "printed dictionaries": [str({"width": w, "angle": a, "force": f}) for w, a, f in RUNS],
     "LS-DYNA": ["$ made by a script", "$#  width  angle  force", *lines("  ", "nan")],
     "NumPy": ["# width angle force", *lines(" ", "nan", "{:.18e}".format)],
     "ARFF": [
@@ -271,24 +304,47 @@ def test_a_workbooks_own_numbers_are_never_reread_with_a_decimal_comma():
     assert table.records() == [[1.234, 2.5], [2.75, 1.234], [3.5, 7.125]]
 
 
-def test_a_merged_cell_holds_for_all_its_runs():
-    rows = [
-        ["Run", "width", "angle", "force"],
-        [None, "mm", "deg", "kN"],
-        *([i, *run] for i, run in enumerate(RUNS)),
-    ]
-    book = openpyxl.load_workbook(io.BytesIO(workbook(Runs=rows)))
-    for cells in ("A1:A2", "B3:B5", "B6:B8", "B9:B11"):
-        book["Runs"].merge_cells(cells)
-    book.save(file := io.BytesIO())
-    assert_is_the_study(read_table(file.getvalue()))
+@pytest.mark.parametrize("engine", ["openpyxl", "odf"])
+def test_a_merged_cell_holds_for_all_its_runs(engine):
+    runs = pd.DataFrame(RUNS[1:], columns=HEADER)  # in blocks of unequal size
+    runs.set_index(HEADER[:2]).to_excel(file := io.BytesIO(), engine=engine, startrow=2, startcol=1)
+    np.testing.assert_array_equal(read_table(file.getvalue()).frame, runs)
 
 
-def test_a_merged_unit_holds_for_all_its_columns():
-    book = openpyxl.load_workbook(io.BytesIO(workbook(Runs=[["a", "b", "y"], ["mm", None, "kN"], [1, 2, 3]])))
-    book["Runs"].merge_cells("A2:B2")
-    book.save(file := io.BytesIO())
+@pytest.mark.parametrize("form", ["xlsx", "xls", "ods"])
+def test_a_merged_unit_holds_for_all_its_columns(form):
+    rows, file = [["a", "b", "y"], ["mm", None, "kN"], [1, 2, 3]], io.BytesIO()
+    if form == "xlsx":
+        book = openpyxl.load_workbook(io.BytesIO(workbook(Runs=rows)))
+        book["Runs"].merge_cells("A2:B2")
+    elif form == "ods":
+        book = opendocument.load(io.BytesIO(workbook(form, Runs=rows)))
+        book.getElementsByType(ods.TableRow)[1].firstChild.setAttribute("numbercolumnsspanned", 2)
+    else:
+        sheet = (book := xlwt.Workbook()).add_sheet("Runs")
+        for (i, j), cell in np.ndenumerate(np.array(rows)):
+            if cell:
+                sheet.write_merge(i, i, j, j + (cell == "mm"), cell)
+    book.save(file)
     assert [column.unit for column in read_table(file.getvalue()).columns] == ["mm", "mm", "kN"]
+
+
+def test_a_workbooks_numbers_keep_every_digit_also_as_names():
+    values = [0.1 + 0.2, 1e-7, 1e22, -5.0, 100.0, 10.05]
+    book = workbook("xls", Runs=[["x", "die", "y"], *([value, value, 1] for value in values)])
+    table = read_table(book, edits={"die": Edit(kind="category")})
+    assert table.frame["x"].tolist() == [float(die) for die in table.frame["die"]] == values
+    assert table.frame["die"].tolist()[3:] == ["-5", "100", "10.05"]
+
+
+def test_results_that_were_measured_in_every_third_run_are_not_filled_in():
+    table = read(f"{CSV},wear", *lines(after=lambda n: [str(n) * (n % 3 == 1)]))
+    assert table.frame["wear"].count() == 3
+
+
+def test_cells_with_named_settings_do_not_make_a_table_a_log():
+    table = read("mesh,t,y", *(f"size=2 order={n % 2},{n / 2},{n * n}" for n in range(6)))
+    assert table.records()[5] == ["size=2 order=1", 2.5, 25]
 
 
 def test_a_cell_shown_as_a_percentage_means_what_it_shows_under_a_heading_in_percent():
@@ -451,6 +507,10 @@ def test_a_row_of_rare_units_is_no_header():
         (
             ["size,Force,,Strain,", ",min,max,min,max", "1,2,3,4,5"],
             ["size", "Force min", "Force max", "Strain min", "Strain max"],
+        ),
+        (
+            [",,force,strain", ",,mean,mean", "t,v,,", "1,4,2,3", "2,4,3,5"],
+            ["t", "v", "force mean", "strain mean"],
         ),
         (['"Höhe ""a"" <1>",x[1],x[2]', "1,2,3", "2,3,5"], ['Höhe "a" <1>', "x[1]", "x[2]"]),
         (["speed,error,failure", "1,2,3", "2,3,5"], ["speed", "error", "failure"]),

@@ -67,6 +67,37 @@ def test_negative_numbers_in_every_spelling():
     assert column("-1.5", "−1.5", "(1.5)", "1.5-", "－１.５")[0] == [-1.5] * 5
 
 
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("10.5 (0.3)", "10.5(3)", "10,5 (± 0,3)", "10.5 (SD 0.3)", "10.5 [10.1, 10.9]", "10.5 (10.1–10.9)"),
+        *(
+            "10.5±0.3",
+            "10.5\u2009±\u20090.3 ab",
+            "10.5 +/- 0.3",
+            "10.5 +- 3e-1",
+            "10.5 ± 3 %",
+            "10.5 +0.2/-0.1",
+        ),
+        *("(10.5 ± 0.3) kN", "10.5 kN ± 300 N", "10500 ± 300 N", "10.5*", "10.5 kN†"),
+    ],
+)
+def test_a_number_is_read_without_its_scatter_or_footnote_and_that_is_said(cell):
+    values, table = column(cell, cell, "11", heading="x [kN]")
+    assert values == [10.5, 10.5, 11]
+    assert table.notes[0].startswith(f"x: “{cell}” is read as 10")
+
+
+def test_powers_of_ten_are_read_unless_it_is_open_what_they_apply_to():
+    cells = "1.5 × 10^3", "1.5·10⁻³", "1.5x10^(-3)", "[1.5]", "1.5 ± 2 × 10^-3", "1.5(2)e-3"
+    assert column(*cells)[0] == [1500, 0.0015, 0.0015, 1.5, None, None]
+
+
+def test_a_unit_may_begin_with_a_digit():
+    values, table = column("1 500 1/min", "3000 1/min", "20 1/s")
+    assert (values, table.columns[1].unit) == ([1500, 3000, 1200], "1/min")
+
+
 def test_spellings_of_a_category_are_merged_with_a_note():
     values, table = column("KEY", "KeY", " key", "Ｋey.", "None", "-", "?")
     assert values == ["KEY"] * 4 + ["None", "-", None]
@@ -163,6 +194,8 @@ def test_duplicates_and_constant_columns_are_pointed_out():
         ([CSV, *lines(), "2,5,45,1500"], "Row 11 has 4 cells, but the table has 3 columns"),
         ([CSV, *(line.replace(".", ",") for line in lines())], "decimal commas"),
         ([CSV, *lines(), "45,1500"], "Row 11 has too few cells"),
+        ([CSV, *lines()[:3], "...,...,...", *lines()[6:]], "Row 5 stands for runs that were not printed"),
+        (["t=1 min F=2 max F=3", "t=2 min F=3 max F=5"], "Row 1 gives two values the same name"),
         (["a b c", "1 2 3", "4 6", "7 8 9"], "Row 3 has 2 cells"),
         (["n,a,b", "x,1,2", '"y,3,4', "z,5,6"], "Row 3 opens a quotation mark"),
         ([CSV, *lines(), CSV.replace("mm", "in"), "0.1,30,1500"], "width changes its unit"),
