@@ -10,11 +10,11 @@ from products.exchange import catia, nx, solidworks
 from products.exchange.spelling import digits, drawing_unit, identifiers
 from products.exchange.system import Entry, NamedDesign, Record, System
 from products.numerals import is_number, split_quantity
-from products.reading.forms import read_grid
+from products.reading.forms import read_text
 from products.reading.table import Column, listing, quote
 from products.reading.text import decode_lines
-from products.reading.workbook import is_workbook
-from products.units import convert, to_unit
+from products.reading.workbook import is_workbook, read_workbook
+from products.units import convert, looks_like_unit, to_unit
 
 SYSTEMS = {"catia": catia.CATIA, "solidworks": solidworks.SOLIDWORKS, "nx": nx.NX}
 MOST_BYTES = 16 * 2**20
@@ -98,17 +98,19 @@ def read_parameter_file(data: bytes, filename: str, parameters: Sequence[Column]
         )
         for number, record in enumerate(records, 1)
     ]
-    return ParameterFile(system, designs, _note_bare_numbers(system, records, wanted))
+    return ParameterFile(system, designs, _note_bare_numbers(records, wanted))
 
 
 def _records(data: bytes, wanted: Container[str]) -> tuple[str, list[Record]]:
-    if not is_workbook(data):
-        lines = [line.strip() for line in decode_lines(data)]
+    if is_workbook(data):
+        grid = read_workbook(data, None, lambda share: None)
+    else:
+        lines = decode_lines(data)
         for system, read_line in (("solidworks", solidworks.read_line), ("nx", nx.read_line)):
-            found = (read_line(line, row) for row, line in enumerate(lines, 1))
+            found = (read_line(line.strip(), row) for row, line in enumerate(lines, 1))
             if entries := [entry for entry in found if entry and entry.name in wanted]:
                 return system, [Record("", entries)]
-    grid = read_grid(data, None, lambda share: None)
+        grid = read_text(lines, lambda share: None)
     if len(grid.rows) > MOST_DESIGNS + 1:
         raise InputError(f"A parameter file may hold {MOST_DESIGNS:,} designs.", "file")
     return "catia", catia.read(grid, wanted)
@@ -147,10 +149,13 @@ def _number(entry: Entry, unit: str) -> float:
     ):
         raise InputError(f"{quote(entry.value)} is not a number. Put its value in place of a formula.")
     stated = own_unit or entry.unit
-    return to_unit(f"{number} {stated}" if stated not in ("", "-") else number, unit)
+    # Only lengths and angles have units in CAD, so those of the others are written in a comment.
+    if not stated and unit and not drawing_unit(unit) and looks_like_unit(entry.comment):
+        stated = entry.comment
+    return to_unit(f"{number} {stated}" if stated not in ("", "-", "1") else number, unit)
 
 
-def _note_bare_numbers(system: str, records: list[Record], wanted: dict[str, Column]) -> list[str]:
+def _note_bare_numbers(records: list[Record], wanted: dict[str, Column]) -> list[str]:
     """A CAD system reads them in units of its own, which the file does not show."""
     bare = {
         wanted[entry.name].label: wanted[entry.name].unit
@@ -158,9 +163,9 @@ def _note_bare_numbers(system: str, records: list[Record], wanted: dict[str, Col
         for entry in record.entries
         if not entry.unit and drawing_unit(wanted[entry.name].unit) and is_number(entry.value)
     }
-    # A table may come from anywhere, but no one draws in the metres or radians that a solver wrote.
-    if system != "catia" and (odd := [label for label, unit in bare.items() if not _is_drawn_in(unit)]):
-        raise InputError(f"Give {listing(odd)} a unit: CAD takes a bare number in another.", "file")
+    # No one draws in the metres or radians that a solver wrote.
+    if odd := [label for label, unit in bare.items() if not _is_drawn_in(unit)]:
+        raise InputError(f"Give {listing(odd)} a unit: CAD may take a bare number in another.", "file")
     return [f"The file gives no unit for {listing(bare)}; the part's unit was assumed."] if bare else []
 
 

@@ -32,7 +32,8 @@ def read_line(line: str, row: int) -> Entry | None:
     unit, name, value = match[1] or "", match[2], match[3].strip()
     if string := _STRING.fullmatch(value):
         return Entry(name, re.sub(r"\\(.)", r"\1", string[1]), row=row)
-    return Entry(name, value.partition("//")[0].strip(), _unit(unit.strip()), row=row)
+    value, _, comment = value.partition("//")
+    return Entry(name, value.strip(), _unit(unit.strip()), row=row, comment=comment.strip())
 
 
 def _unit(name: str) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from products.exchange.system import Entry, Record, System
 
-_EQUATION = re.compile(r'"([^"]+)"\s*=([^\']*)(?:\'.*)?')
+_EQUATION = re.compile(r'"([^"]+)"\s*=([^\']*)\'?(.*)')
 # A global variable cannot hold text, so a category travels in a comment.
-_CATEGORY = re.compile(r'\'category "([^"]+)" = (.*)')
+_CATEGORY = re.compile(r'\'category "([^"]+)" = (.*)()')
 
 
 def write(records: Sequence[Record]) -> list[str]:
@@ -23,7 +23,7 @@ def _line(entry: Entry) -> str:
 
 def read_line(line: str, row: int) -> Entry | None:
     match = _EQUATION.fullmatch(line) or _CATEGORY.fullmatch(line)
-    return Entry(match[1], match[2].strip(), row=row) if match else None
+    return Entry(match[1], match[2].strip(), row=row, comment=match[3].strip()) if match else None
 
 
 SOLIDWORKS = System("SolidWorks", "txt", re.compile(r"\w[\w .\-]*", re.ASCII), write)

@@ -19,6 +19,7 @@ class Entry(NamedTuple):
     unit: str = ""
     is_text: bool = False
     row: int = 0
+    comment: str = ""
 
 
 class Record(NamedTuple):

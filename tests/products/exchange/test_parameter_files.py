@@ -135,6 +135,10 @@ def test_the_sample_design_table_is_read():
     [
         ("[NewtonPerSquareMilliMeter]p=300", "GPa", 0.3),
         ("[MilliNewton]p=5000", "N", 5),
+        ('"p" = 80 \'kN', "N", 80_000),
+        ("p=80 // kN", "N", 80_000),
+        ("p=80 // at the flange", "N", 80),
+        ("PartNumber\tp (1/min)\nA\t120", "Hz", 2),
         ("[Celsius]p=20", "K", 293.15),
         ("[Radian]p=1", "deg", 57.295779513082),
         ("PartNumber\tp (N_m2)\nA\t2e6", "MPa", 2),
@@ -151,10 +155,11 @@ def test_a_length_without_a_unit_is_taken_in_the_parts_and_noted():
     assert found.notes == ["The file gives no unit for X_T0_W0 [mm]; the part's unit was assumed."]
 
 
-@pytest.mark.parametrize("text", ['"gap" = 0.04', "gap=0.04"])
-def test_a_bare_length_is_not_taken_in_a_unit_that_no_one_draws_in(text):
-    with pytest.raises(InputError, match=r"Give gap \[µm\] a unit"):
-        read(text, MIXED)
+@pytest.mark.parametrize("text", ['"gap" = 0.04', "gap=0.04", "PartNumber\tgap\nA\t0.04"])
+@pytest.mark.parametrize("unit", ["µm", "m", "rad"])
+def test_a_bare_number_is_not_taken_in_a_unit_that_no_one_draws_in(text, unit):
+    with pytest.raises(InputError, match=rf"Give gap \[{unit}\] a unit"):
+        read(text, [Column("gap", unit)])
 
 
 def test_a_name_in_another_case_is_passed_over_only_beside_the_right_one():
