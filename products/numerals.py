@@ -13,6 +13,7 @@ _PATTERNS = {
     )
     for mark, other in (".,", ",.")
 }
+_SIMPLE = re.compile(r"-?\d{1,20}(?:[.,]\d*)?", re.ASCII)
 _PLAIN = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 _QUANTITY = re.compile(
     r"([-+−–]?[\d.,](?:(?!\s1/\D)[\d.,'’ \u00a0\u202f])*(?:[eE][+-]?\d+)?)\s*((?:1/)?\D.*)"
@@ -30,6 +31,8 @@ def read_number(text: str, mark: str) -> float:
 
 
 def is_number(text: str) -> bool:
+    if _SIMPLE.fullmatch(text):
+        return True
     return not (math.isnan(read_number(text, ".")) and math.isnan(read_number(text, ",")))
 
 

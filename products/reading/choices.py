@@ -38,7 +38,7 @@ def find_column(label: str, names: list[str], field: str) -> tuple[str, str]:
 def rename(fields: list[Field], edits: Mapping[str, Edit], expected: Sequence[Column]) -> dict[str, Edit]:
     """Give the fields their final names, and return the edits under those."""
     headings = [field.name for field in fields]
-    edits = {find_column(label, headings, "columns")[0]: _checked(label, e) for label, e in edits.items()}
+    edits = {find_column(label, headings, "columns")[0]: checked_edit(label, e) for label, e in edits.items()}
     wanted = [tidy(edits.get(heading, Edit()).name or "") or heading for heading in headings]
     unclaimed = {column.name for column in expected} - set(wanted)
     for field, name in zip(fields, wanted, strict=True):
@@ -50,7 +50,7 @@ def rename(fields: list[Field], edits: Mapping[str, Edit], expected: Sequence[Co
     return {field.name: edits[field.heading] for field in fields if field.heading in edits}
 
 
-def _checked(name: str, edit: Edit) -> Edit:
+def checked_edit(name: str, edit: Edit) -> Edit:
     if edit.role not in (None, *ROLES):
         raise InputError(f"{name}: the role is input, target or ignored.", "columns")
     if edit.kind not in (None, *KINDS):

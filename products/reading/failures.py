@@ -41,7 +41,7 @@ def judge_flags(table: Table, flags: Mapping[str, Flag]) -> tuple[list[str], dic
     }
     if not measured:
         return [], {}
-    blank = np.all([np.isnan(v) | np.isin(v, [0, *_suspects(v)]) for v in measured.values()], axis=0)
+    blank = np.all([np.isnan(v) | np.isin(v, [0, *suspected_values(v)]) for v in measured.values()], axis=0)
     apart = [values == 0 for values in measured.values() if _stops_short_of_zero(values)]
     statuses, doubted = [], {}
     for name, (marked, worded) in flags.items():
@@ -90,7 +90,7 @@ def mark_failures(
         for position in np.flatnonzero(np.isnan(values) & (cells != "")).tolist():
             said.setdefault(position, tidy(cells[position]))
         zeros = (values == 0) & unreal & (column.name not in doubted)
-        hit = np.flatnonzero(np.isin(values, _suspects(values)) | zeros)
+        hit = np.flatnonzero(np.isin(values, suspected_values(values)) | zeros)
         column.suspects = tuple(np.unique(values[hit]).tolist())
         if not edits.get(column.name, Edit()).keep_suspects:
             flags = [name for name, runs in doubted.items() if runs[hit].any()]
@@ -146,7 +146,7 @@ def _failed_by_status(column: Column, source: Field) -> dict[int, str]:
     return {i: f"{column.name}: {tidy(cell)}" for i, cell in enumerate(cells) if cell in bad}
 
 
-def _suspects(values: np.ndarray) -> tuple[float, ...]:
+def suspected_values(values: np.ndarray) -> tuple[float, ...]:
     """Values such as -1, -999, 999999 and 1e30 that stand apart from all real results."""
     levels = np.unique(values[~np.isnan(values)])
     ends = {*levels[:3].tolist(), *levels[-3:].tolist()}

@@ -94,7 +94,7 @@ def is_annotated(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     """Whether a cell holds text that is neither a number nor stands in for one."""
-    return not (says_nothing(cell) or is_value(cell) or BOUND.fullmatch(cell) or FAILURE.search(cell))
+    return not (is_value(cell) or says_nothing(cell) or BOUND.fullmatch(cell) or FAILURE.search(cell))
 
 
 def tidy(text: str) -> str:
