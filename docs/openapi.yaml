@@ -1260,6 +1260,84 @@ paths:
         '404':
           $ref: '#/components/responses/404'
       summary: Who changed the part's runs, limits, rules and releases, newest first
+  /api/v1/parts/{part_id}/columns/:
+    get:
+      operationId: parts_columns_retrieve
+      parameters:
+      - in: path
+        name: part_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - Parts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PartColumns'
+          description: ''
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+      summary: The columns of the part's studies, ignored ones too
+    patch:
+      operationId: parts_columns_partial_update
+      parameters:
+      - in: path
+        name: part_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - Parts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedCorrectionsRequest'
+            examples:
+              A better name:
+                value:
+                  columns:
+                    contact:
+                      name: tool contact
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Corrected'
+          description: ''
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '415':
+          $ref: '#/components/responses/415'
+        '429':
+          $ref: '#/components/responses/429'
+      summary: Correct names, roles, units and kinds, all or nothing
+      description: |-
+        A new unit converts no number.
+
+        The metamodels that rest on a corrected column stop answering at once, and learning starts by itself.
   /api/v1/parts/{part_id}/derived/:
     get:
       operationId: parts_derived_list
@@ -4509,6 +4587,26 @@ components:
       required:
       - designs
       - differing
+    Corrected:
+      type: object
+      properties:
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/PartColumn'
+        corrections:
+          type: array
+          items:
+            type: string
+          description: What has changed.
+        job:
+          type: integer
+          nullable: true
+          description: The job that now learns; null if nothing changed.
+      required:
+      - columns
+      - corrections
+      - job
     Curve:
       type: object
       properties:
@@ -5452,10 +5550,18 @@ components:
         advice:
           type: string
           maxLength: 500
+        warnings:
+          type: array
+          items:
+            type: string
+          readOnly: true
+          description: For each bound that was given without a unit and lies far from
+            all results.
       required:
       - id
       - target
       - unit
+      - warnings
     LimitRequest:
       type: object
       properties:
@@ -5588,6 +5694,9 @@ components:
         decision:
           type: string
           description: Why it was or was not released when it was learnt.
+        withdrawn:
+          type: string
+          description: The correction after which it must never answer again.
         created:
           type: string
           format: date-time
@@ -5665,6 +5774,9 @@ components:
         decision:
           type: string
           description: Why it was or was not released when it was learnt.
+        withdrawn:
+          type: string
+          description: The correction after which it must never answer again.
         created:
           type: string
           format: date-time
@@ -6248,6 +6360,46 @@ components:
       - created
       - id
       - name
+    PartColumn:
+      type: object
+      properties:
+        name:
+          type: string
+        role:
+          type: string
+          description: input, target or ignored
+        unit:
+          type: string
+          description: That the runs' numbers are in.
+        kind:
+          type: string
+          description: number or category; empty if never imported
+    PartColumnRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+        role:
+          type: string
+          minLength: 1
+          description: input, target or ignored
+        unit:
+          type: string
+          description: That the runs' numbers are in.
+        kind:
+          type: string
+          minLength: 1
+          description: number or category; empty if never imported
+    PartColumns:
+      type: object
+      properties:
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/PartColumn'
+      required:
+      - columns
     PartRequest:
       type: object
       properties:
@@ -6286,6 +6438,14 @@ components:
           description: The runs come from formulas, not from physics.
       required:
       - name
+    PatchedCorrectionsRequest:
+      type: object
+      properties:
+        columns:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/PartColumnRequest'
+          description: What is to change, by name.
     PatchedDerivedRequest:
       type: object
       properties:
@@ -7358,6 +7518,7 @@ components:
       enum:
       - part
       - runs
+      - columns
       - limits
       - rules
       - releases
@@ -7365,6 +7526,7 @@ components:
       description: |-
         * `part` - Part
         * `runs` - Runs
+        * `columns` - Columns
         * `limits` - Limits
         * `rules` - Rules
         * `releases` - Releases

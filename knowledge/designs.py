@@ -21,6 +21,7 @@ from knowledge.models.designs import Design, Verdict
 from products.access import visible_parts
 from products.errors import InputError
 from products.features import features_of
+from products.fitting import differ_in_size
 from products.models.parts import Part
 from slassy.accounts.models import User
 
@@ -130,10 +131,30 @@ def _standing(design: Design, created: object, revision: UUID) -> Standing:
     if then and known.shape and {(f["kind"], f["variant"]) for f in then} != set(known.shape.features):
         return Standing(Verdict.UNKNOWN, ["The part has other features now."])
     try:
-        now = assessment_of(known, read_design(known, design.record["design"]))
+        now = assessment_of(known, read_design(known, values_today(design)))
     except InputError as error:
         return Standing(Verdict.UNKNOWN, [str(error)])
     return Standing(now["verdict"], [finding["message"] for finding in now["findings"]])
+
+
+def values_today(design: Design) -> dict[str, Any]:
+    """Its values under the names that they have now, without those that are no longer inputs."""
+    known, values = known_of(design.part), {}
+    # A renamed column may have taken over a dimension's name, and then its value counts.
+    for each in sorted(parameters_of(design.record), key=lambda each: each["name"] in known.renames):
+        name = known.renames.get(each["name"], each["name"])
+        if (now := known.variables.get(name)) and differ_in_size(each["unit"], now.unit):
+            raise InputError(
+                f"{design.name} was saved with {each['name']} in {each['unit']}, and that unit has since "
+                f"been corrected to {now.unit}. Enter the design again."
+            )
+        if name not in known.targets and (now or name not in known.ignored):
+            values[name] = each["value"]
+    return values
+
+
+def corrections_since(design: Design) -> list[str]:
+    return [each.text for each in known_of(design.part).corrections if each.created > design.created]
 
 
 def to_compare(request: HttpRequest | Request, ids: Sequence[str]) -> list[Design]:

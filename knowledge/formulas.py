@@ -3,16 +3,16 @@
 import ast
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from itertools import pairwise
+from functools import reduce
 from typing import Literal, Protocol
 
 import numpy as np
 
 from knowledge.arithmetic import ARITHMETIC, FUNCTIONS, HOLDS, evaluate
+from knowledge.measures import Measure, as_number, joined
 from products.errors import InputError
-from products.units import convert
 
 LONGEST, MOST_NODES = 500, 250
 
@@ -20,6 +20,7 @@ Kind = Literal["number", "condition", "category"]
 
 _ANGLES = {"asin": "rad", "acos": "rad", "atan": "rad", "radians": "rad", "degrees": "deg"}
 _SIGNS = {"^": "**", "²": "**2", "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "=": "==", "×": "*", "−": "-"}
+_WORD = r"[^\W\d][\w ]*"
 _TOKENS = r"""(?P<text>"[^"]*"|'[^']*')|`(?P<quoted>[^`]*)`|(?P<comma>\d,\d)|[<>=!]=|<>|[=^²≤≥≠×−]"""
 
 
@@ -31,16 +32,18 @@ class Named(Protocol):
 
 
 class Formula:
-    """Raises InputError unless `text` gives a `kind` from `names`."""
+    """Raises InputError unless `text` gives a `kind` from `names`; `derived` has the units of some."""
 
-    def __init__(self, text: str, names: Mapping[str, Named], kind: Kind) -> None:
-        self.text, self._names = text, names
+    def __init__(
+        self, text: str, names: Mapping[str, Named], kind: Kind, derived: Mapping[str, Measure] = {}
+    ) -> None:
+        self.text, self._names, self._derived = text, names, derived
         self.uses: list[str] = []
         self._tree = self._parse(" ".join(text.split()))
         if self._kind(self._tree) != kind:
             example = "a comparison, such as a <= b / 2" if kind == "condition" else "a number, such as a / b"
             raise _refusal(f"The formula must give {example}.")
-        self._unit(self._tree)
+        self._measured = self._measure(self._tree)
 
     def __call__(self, columns: Mapping[str, np.ndarray], count: int) -> np.ndarray:
         names = {f"_{index}": columns[name] for index, name in enumerate(self.uses)}
@@ -50,9 +53,7 @@ class Formula:
     def _parse(self, text: str) -> ast.expr:
         if len(text) > LONGEST:
             raise _refusal(f"A formula can have at most {LONGEST} characters.")
-        words = [name for name in self._names if name in text and re.fullmatch(r"[^\W\d][\w ]*", name)]
-        plain = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
-        source = re.sub(rf"{_TOKENS}|(?<![\w.])(?P<plain>{plain})(?![^\W²]|\()", self._translate, text)
+        source = _tokens(text, self._names).sub(self._translate, text)
         try:
             tree = ast.parse(source.strip(), mode="eval").body
         except SyntaxError, ValueError, MemoryError:
@@ -145,49 +146,88 @@ class Formula:
         several = name in ("min", "max")
         if not arguments or several != (len(arguments) > 1):
             raise _refusal(f"{name} takes {'two or more values' if several else 'one value'}.")
-        if name in ("sin", "cos", "tan"):
-            inner = list(ast.walk(arguments[0]))
-            converted = any(getattr(node, "id", "") in ("radians", "pi") for node in inner)
-            units = {named.unit.lower() for named in map(self._named, inner) if named}
-            literal = isinstance(arguments[0], ast.Constant) and abs(evaluate(arguments[0], {})) > math.tau
-            if literal or (units & {"deg", "°", "degree", "degrees", "grad"} and not converted):
-                raise _refusal(
-                    f"{name} takes radians, and this angle is in degrees: write {name}(radians(…))."
-                )
 
-    def _unit(self, node: ast.AST) -> str:
-        """Empty where it is not plain to see, as after a product, which may be the author's conversion.
+    def measure_in(self, unit: str) -> Measure:
+        """Of the quantity that it defines, which is said to be in `unit`."""
+        stated = Measure.of_unit(unit)
+        joined(self._measured, stated)
+        return stated if stated.powers else self._measured
 
-        Numbers are taken as they are, so one in mm must not be compared with, or added to, one in µm.
-        """
-        units = [unit for child in ast.iter_child_nodes(node) if (unit := self._unit(child))]
+    def _measure(self, node: ast.expr) -> Measure:
+        """Refuses terms of one kind that meet in different units."""
+        of = self._measure
         match node:
-            case ast.Name() if named := self._named(node):
-                return named.unit
-            case ast.Call(func=ast.Name(id=name)) if name in _ANGLES:
-                return _ANGLES[name]
-            case (
-                ast.Compare()
-                | ast.UnaryOp()
-                | ast.BinOp(op=ast.Add() | ast.Sub())
-                | ast.Call(func=ast.Name(id="abs" | "min" | "max"))
-            ) if units:
-                for first, second in pairwise(units):
-                    _check_same_size(first, second)
-                return "" if isinstance(node, ast.Compare) else units[0]
-        return ""
+            case ast.Constant(value=int() | float() as number):
+                return Measure.of_number(number)
+            case ast.Name(id="pi"):
+                return Measure.of_number(math.pi)
+            case ast.Name(id=slot):
+                name = self.uses[int(slot[1:])]
+                return self._derived.get(name) or Measure.of_unit(self._names[name].unit)
+            case ast.UnaryOp(operand=operand):
+                return of(operand)
+            case ast.BinOp(left=left, op=ast.Mult() | ast.Div() as op, right=right):
+                return of(left) * of(right) ** (1 if isinstance(op, ast.Mult) else -1)
+            case ast.BinOp(left=left, op=ast.Pow(), right=right):
+                as_number(of(right))
+                if not any(map(self._named, ast.walk(right))):
+                    with np.errstate(all="ignore"):
+                        return of(left) ** float(evaluate(right, {"pi": np.pi}))
+                as_number(of(left))
+            case ast.BinOp(left=left, right=right):
+                return joined(of(left), of(right))
+            case ast.IfExp(test=test, body=body, orelse=otherwise):
+                of(test)
+                return joined(of(body), of(otherwise))
+            case ast.Compare(left=left, comparators=rest):
+                reduce(joined, map(of, [left, *rest]))
+            case ast.BoolOp(values=values):
+                for value in values:
+                    of(value)
+            case ast.Call(func=ast.Name(id="abs" | "min" | "max" | "floor" | "ceil"), args=arguments):
+                return reduce(joined, map(of, arguments))
+            case ast.Call(func=ast.Name(id="sqrt"), args=[argument]):
+                return of(argument) ** 0.5
+            case ast.Call(func=ast.Name(id="sin" | "cos" | "tan" as name), args=[argument]):
+                _check_radians(name, argument, of(argument))
+            case ast.Call(func=ast.Name(id=name), args=[argument]):
+                as_number(of(argument))
+                return Measure.of_unit(_ANGLES.get(name, ""))
+        return Measure()
 
 
-def _check_same_size(first: str, second: str) -> None:
+def _check_radians(name: str, angle: ast.expr, measure: Measure) -> None:
+    refusal = _refusal(f"{name} takes radians, and this angle is in degrees: write {name}(radians(…)).")
+    if isinstance(angle, ast.Constant) and abs(evaluate(angle, {})) > math.tau:
+        raise refusal
     try:
-        zero, one = (convert(value, first, second) for value in (0.0, 1.0))
-    except InputError:
-        return  # a rule of thumb may well add unlike things
-    if not math.isclose(one - zero, 1):  # °C and K differ by a sum, which the author may have made
-        raise _refusal(
-            f"The formula mixes {first} with {second}, and numbers are taken as they are. "
-            f"Convert one of them: 1 {first} is {one:.6g} {second}."
-        )
+        joined(as_number(measure), Measure.of_unit("rad"))
+    except InputError as error:
+        raise (error if len(measure.powers) > 1 else refusal) from None
+
+
+def mentioned(text: str, names: Iterable[str]) -> list[str]:
+    """The names in a formula, in order, even if it cannot be worked out just now."""
+    text = " ".join(text.split())
+    return [
+        name for token in _tokens(text, names).finditer(text) if (name := token["plain"] or token["quoted"])
+    ]
+
+
+def renamed(text: str, names: Iterable[str], renames: Mapping[str, str], quoting: bool = True) -> str:
+    def spelt(token: re.Match[str]) -> str:
+        name = token["plain"] or token["quoted"]
+        new = renames.get(name, name)
+        return token[0] if new == name else f"`{new}`" if quoting and not re.fullmatch(_WORD, new) else new
+
+    text = " ".join(text.split())
+    return _tokens(text, names).sub(spelt, text)
+
+
+def _tokens(text: str, names: Iterable[str]) -> re.Pattern[str]:
+    words = [name for name in names if name in text and re.fullmatch(_WORD, name)]
+    plain = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"{_TOKENS}|(?<![\w.])(?P<plain>{plain})(?![^\W²]|\()")
 
 
 def _refusal(message: str) -> InputError:

@@ -9,13 +9,14 @@ from django.db import transaction
 from knowledge import store
 from knowledge.arithmetic import FUNCTIONS
 from knowledge.assessment.known import Known
-from knowledge.assessment.targets import Target, class_named, obvious_class
+from knowledge.assessment.targets import Stray, Target, class_named, obvious_class
 from knowledge.formulas import Formula
 from knowledge.models.limits import Derived, Limit, Rule
 from products.changes import record
 from products.errors import InputError
 from products.models.changes import Change
 from products.models.parts import Parameter, Part
+from products.numerals import split_quantity
 from products.parts import find_parameter
 from products.units import convert, split_name, to_unit
 from slassy.accounts.models import User
@@ -47,13 +48,24 @@ def set_limit(
         raise InputError("A limit needs a lower bound, an upper bound or both.", "upper")
     if least is not None and most is not None and least >= most:
         raise InputError("The lower bound must be less than the upper one.", "lower")
-    values = {"lower": least, "upper": most, "advice": advice, "category": category}
+    meant = parameter.limit.confirmed if hasattr(parameter, "limit") else []
+    bounds = [(lower, least), (upper, most)]
+    confirmed = [at for given, at in bounds if at is not None and (at in meant or unit or _has_unit(given))]
+    values = {"lower": least, "upper": most, "advice": advice, "category": category, "confirmed": confirmed}
     limit, _ = Limit.objects.update_or_create(target=parameter, defaults=values)
     subject = f"the chance that {parameter.name} is {bounded.label(category)}" if category else parameter.name
     record(
         part, user, Change.Subject.LIMITS, f"Set the limit on {subject}: {bounded.scale.limit(least, most)}."
     )
     return limit
+
+
+def _has_unit(bound: Any) -> bool:
+    return isinstance(bound, str) and bool(split_quantity(bound.strip())[1])
+
+
+def strays_of(limit: Limit) -> list[Stray]:
+    return Target.of(limit.target, limit, store.release_of(limit.target)).strays
 
 
 def _class_of(target: Target, given: str) -> str:
@@ -92,7 +104,7 @@ def remove_limit(limit: Limit, user: User | None) -> None:
 @transaction.atomic
 def save_rule(rule: Rule, user: User | None) -> Rule:
     known = _locked(rule)
-    Formula(rule.formula, known.names, "condition")
+    Formula(rule.formula, known.names, "condition", known.measures)
     verb = "Changed a rule to" if rule.pk else "Added the rule"
     rule.save()
     record(rule.part, user, Change.Subject.RULES, f"{verb} {rule.formula} ({rule.severity}).")
@@ -118,7 +130,8 @@ def save_derived(derived: Derived, user: User | None) -> Derived:
             _refuse_if_used(known, stored.name, "name")
     # Each sees only those before it, so none can depend on itself.
     later = {each.name for each, _ in known.derived if derived.pk and each.pk >= derived.pk}
-    Formula(derived.formula, {key: each for key, each in known.names.items() if key not in later}, "number")
+    earlier = {key: each for key, each in known.names.items() if key not in later}
+    Formula(derived.formula, earlier, "number", known.measures).measure_in(derived.unit)
     derived.save()
     record(derived.part, user, Change.Subject.RULES, f"Defined {name} = {derived.formula}.")
     return derived

@@ -11,6 +11,7 @@ from knowledge import store, succession
 from knowledge.models.jobs import Training
 from knowledge.models.releases import Metamodel, Release
 from products.changes import record
+from products.errors import InputError
 from products.models.changes import Change
 from products.models.parts import Part
 from slassy.accounts.models import User
@@ -57,6 +58,8 @@ def release(metamodel: Metamodel, user: User | None) -> None:
     """Make a version answer, be it newer or older. Releasing the current one again declines a waiting one."""
     target = metamodel.target
     target.part.lock()
+    metamodel.refresh_from_db(fields=["withdrawn"])
+    refuse_if_withdrawn(metamodel)
     current = store.release_of(target)
     if current == metamodel and not waiting(target.part).filter(target=target).exists():
         return
@@ -65,11 +68,26 @@ def release(metamodel: Metamodel, user: User | None) -> None:
     Release.objects.update_or_create(target=target, defaults={"metamodel": metamodel})
 
 
+def withdraw(outdated: QuerySet[Metamodel], reason: str) -> None:
+    """They stop answering for good, and stay only as the record of what earlier assessments rested on."""
+    Release.objects.filter(metamodel__in=outdated).delete()
+    outdated.filter(withdrawn="").update(withdrawn=reason)
+
+
+def refuse_if_withdrawn(metamodel: Metamodel) -> None:
+    if metamodel.withdrawn:
+        raise InputError(
+            f"Version {metamodel.version} for {metamodel.target.name} is withdrawn, since it was learnt "
+            f"before this change. {metamodel.withdrawn}"
+        )
+
+
 def waiting(part: Part) -> QuerySet[Metamodel]:
     """Each target's newest version, if it was held back and no engineer has decided since."""
     newest = Metamodel.objects.filter(target=OuterRef("target")).order_by("-version").values("pk")[:1]
     undecided = Q(target__release=None) | Q(created__gt=F("target__release__since"))
-    return Metamodel.objects.filter(undecided, target__part=part, pk=Subquery(newest), release=None)
+    unreleased = Metamodel.objects.filter(target__part=part, release=None, withdrawn="")
+    return unreleased.filter(undecided, pk=Subquery(newest))
 
 
 def _log(metamodel: Metamodel, user: User | None, verb: str, reason: str = "") -> None:

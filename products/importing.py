@@ -1,30 +1,28 @@
 """Adding a study to a part: read the file, fit it to the part's parameters, and store all or nothing."""
 
-import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from django.db import transaction
 
 from products.changes import record, runs_changed
-from products.conditions import Question, levels_of, open_questions, read_conditions, spellings
+from products.conditions import Question, open_questions, read_conditions
 from products.errors import InputError
 from products.features import link_parameters
+from products.fitting import columns_of, expecting, fit_columns, follow_renames, renames_of, span_of
 from products.models.changes import Change
 from products.models.parts import Part
 from products.models.studies import Draft, Study, Upload
+from products.originals import digest_of
 from products.pooling import SOURCE
 from products.reading import Column, Edit, Table, read_table
-from products.reading.choices import change_units
 from products.reading.grid import Progress
 from products.reading.table import listing
-from products.reading.words import fold, tidy
+from products.reading.words import tidy
 from products.repeats import known_runs
 from products.storing import store_runs
-from products.units import convert
 from slassy.accounts.models import User
 
 
@@ -89,9 +87,7 @@ def read_study(
     part: Part, content: bytes, filename: str, choices: Choices, progress: Progress = lambda share: None
 ) -> Table:
     """Read a file as the part's earlier studies were read."""
-    expected = parameters_of(part)
-    for ignored in part.studies.values_list("ignored", flat=True):
-        expected |= {name: Column(name, kind="", role="ignored") for name in ignored if name not in expected}
+    expected, renames = columns_of(part), renames_of(part)
     table = read_table(
         content,
         filename,
@@ -101,9 +97,10 @@ def read_study(
         sheet=choices.sheet,
         decimal=choices.decimal,
         edits=choices.edits,
-        expected=list(expected.values()),
+        expected=expecting(expected, renames),
         progress=progress,
     )
+    follow_renames(table, renames)
     for column in table.columns:
         if column.name == table.group:  # only inputs and targets are stored
             column.role, column.reason = "input", ""
@@ -125,21 +122,21 @@ def plan_study(part: Part, read: Table, content: bytes, filename: str, choices: 
     frame = read.frame[[column.name for column in used]].copy(deep=False)
     table = replace(read, columns=used, frame=frame, notes=list(read.notes), withheld=withheld)
     studies, parameters = list(part.studies.all()), parameters_of(part)
-    _match(table, parameters, studies)
-    digest = hashlib.sha256(content)
-    digest.update(table.sheet.encode())
+    _check_related(table, parameters, studies)
+    fit_columns(part, table, parameters, studies)
     study = Study(
         part=part,
         name=(tidy(choices.name) or filename + f" ({table.sheet})" * (len(table.sheets) > 1))[-255:],
         source=choices.source,
-        digest=digest.hexdigest(),
+        digest=digest_of(content, table.sheet),
+        decimal=choices.decimal or "",
         columns=list(frame),
         ignored=[
             c.name
             for c in read.columns
             if c.role == "ignored" and c.named and read.frame[c.name].nunique() > 1
         ],
-        spans={name: _span(frame[name]) for name in frame},
+        spans={name: span_of(frame[name]) for name in frame},
         conditions=read_conditions(choices.conditions or {}, parameters, studies, "conditions"),
         notes=table.notes,
     )
@@ -147,6 +144,7 @@ def plan_study(part: Part, read: Table, content: bytes, filename: str, choices: 
         raise InputError(
             f"{listing(both)} is a column of this study, so it needs no fixed value.", "conditions"
         )
+    _check_corrected(part, parameters)
     if SOURCE in parameters:
         raise InputError(f"The name “{SOURCE}” is reserved. Give that column another.", "columns")
     active = [other for other in studies if other.runs.filter(exclusion="").exists()]
@@ -170,59 +168,27 @@ def _check_complete(table: Table) -> None:
         raise InputError(f"No run has a result for {listing(targets)}.", "targets")
 
 
-def _match(table: Table, parameters: dict[str, Column], studies: list[Study]) -> None:
-    """Bring the columns to the units and spellings of the part's parameters, and add the new ones."""
+def _check_related(table: Table, parameters: dict[str, Column], studies: list[Study]) -> None:
     measured = {name for study in studies for name in study.columns}
-    columns = {column.name: column for column in table.columns}
-    if studies and not measured & set(columns):
+    if studies and not measured & set(table.frame):
         raise InputError(
             f"No column matches this part's parameters, which are {listing(parameters, 12)}. "
             "Give the columns those names, or upload the study to a new part.",
             "columns",
         )
-    for column in table.columns:
-        known = parameters.setdefault(column.name, replace(column))
-        if (known.role, known.kind) != (column.role, column.kind):
+
+
+def _check_corrected(part: Part, names: Iterable[str]) -> None:
+    """A study cannot bring back a name or a column that a correction has put aside."""
+    columns, renames = columns_of(part), renames_of(part)
+    for name in names:
+        if name in renames:
+            raise InputError(f"{name} is called {renames[name]} in this part. Use only that name.", "columns")
+        if name in columns and columns[name].role == "ignored" and columns[name].kind:
             raise InputError(
-                f"{column.name} is already one of this part's {known.role}s, of the kind {known.kind}. "
-                "It has to be the same here, or to be ignored.",
+                f"{name} is ignored in this part. Ignore it here too, or correct the part's columns first.",
                 "columns",
             )
-        if column.kind == "category":
-            spelt = spellings(column.name, studies)
-            values = table.frame[column.name]
-            renamed = {text: spelt.get(fold(text), text) for text in values.dropna().unique()}
-            table.frame[column.name] = values.map(renamed).astype(object)
-        elif column.unit and not known.unit:
-            known.unit = column.unit
-            table.notes.append(
-                f"{column.name} had no unit so far. Its earlier values are taken as {known.unit}."
-            )
-    for was in change_units(table, {name: parameter.unit for name, parameter in parameters.items()}):
-        unit = parameters[was.name].unit
-        if not was.unit and unit != "-":
-            _check_size(was.name, unit, _span(table.frame[was.name]), levels_of(was.name, studies))
-            table.notes.append(f"{was.name} has no unit in this file, and is taken as {unit}.")
-        elif convert(1.0, was.unit, unit) != 1:
-            table.notes.append(f"{was.name} is converted from {was.unit} to {unit}.")
-
-
-def _check_size(name: str, unit: str, new: Sequence[Any], earlier: Sequence[Any]) -> None:
-    """Values without a unit that are many times larger or smaller than all before are likely in another."""
-    sizes = [max(map(abs, span), default=0) for span in (new, earlier)]
-    if all(sizes) and max(sizes) > 20 * min(sizes) and (new[0] > earlier[-1] or new[-1] < earlier[0]):
-        raise InputError(
-            f"{name} has no unit in this file, and its values of up to {sizes[0]:g} are far from the "
-            f"{sizes[1]:g} {unit} of earlier studies. Say which unit they have.",
-            "columns",
-        )
-
-
-def _span(values: pd.Series) -> list[float | str]:
-    present = values.dropna()
-    if values.dtype == object or present.empty:
-        return sorted(present.unique())
-    return sorted({float(present.min()), float(present.max())})
 
 
 def _complete(

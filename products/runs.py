@@ -1,10 +1,12 @@
 """Changing a part's runs: excluding them, taking them back, and deleting a study."""
 
+import pandas as pd
 from django.db import transaction
 from django.db.models import ProtectedError, QuerySet, RestrictedError
 
 from products.changes import record, runs_changed
 from products.errors import InputError
+from products.fitting import span_of
 from products.models.changes import Change
 from products.models.parts import Parameter, Part
 from products.models.studies import Run, Study, Upload
@@ -50,7 +52,7 @@ def keep_suspects(run: Run, user: User | None) -> None:
         return
     for name, value in run.withheld.items():
         run.values[study.columns.index(name)] = value
-        study.spans[name] = [min(value, *study.spans[name]), max(value, *study.spans[name])]
+        study.spans[name] = span_of(pd.Series([value, *study.spans[name]]))
     kept = listing(f"{name} = {value:g}" for name, value in run.withheld.items())
     run.failed, run.remark, run.withheld = False, "", {}
     run.save()
@@ -70,7 +72,8 @@ def delete_study(study: Study, user: User | None) -> None:
         ) from None
     Upload.objects.filter(pk=study.upload_id).delete()
     still_used = {name for other in part.studies.all() for name in (*other.columns, *other.conditions)}
-    for parameter in part.parameters.filter(name__in={*study.columns, *study.conditions} - still_used):
+    unused = {*study.columns, *study.conditions} - still_used
+    for parameter in Parameter.objects.filter(part=part, name__in=unused):
         if not _is_referred_to(parameter):
             parameter.delete()
     _announce(part, user, f"Deleted the study {study.name}.")

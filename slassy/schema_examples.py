@@ -64,6 +64,9 @@ EXAMPLES: dict[str, Any] = {
     "POST /parts/": {"request": {"A part": {"name": "Bracket", "material": "DC04"}}},
     "POST /parts/{part_id}/learn/": {"request": {"The published procedure": {"protocol": "paper"}}},
     "PATCH /parts/{part_id}/preparation/": {"request": {"No filters": {"outliers": None, "impute": False}}},
+    "PATCH /parts/{part_id}/columns/": {
+        "request": {"A better name": {"columns": {"contact": {"name": "tool contact"}}}}
+    },
     "POST /parts/{part_id}/limits/": {
         "request": {"A press's force": {"target": "F_form", "upper": "2.2 MN"}}
     },

@@ -23,6 +23,12 @@ class LimitSerializer(Strict, WithClass):
     lower = ValueField(required=False, allow_null=True)
     upper = ValueField(required=False, allow_null=True)
     advice = serializers.CharField(max_length=500, required=False, allow_blank=True)
+    warnings = serializers.SerializerMethodField(
+        help_text="For each bound that was given without a unit and lies far from all results."
+    )
+
+    def get_warnings(self, limit: Limit) -> list[str]:
+        return [stray.message for stray in limits.strays_of(limit) if not stray.confirmed]
 
 
 class RuleSerializer(Strict, serializers.ModelSerializer):

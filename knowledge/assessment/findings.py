@@ -1,13 +1,17 @@
 """What an assessment has to say about one design, in words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, TypedDict
+
+from django.utils.text import capfirst
 
 from knowledge.assessment.known import Known
 from knowledge.assessment.reading import Design, design_at, repeated, stated
 from knowledge.assessment.targets import Target
 from knowledge.assessment.variables import Value
 from knowledge.assessment.verdicts import FAIL, MARGINAL, Assessments, Estimate, assess_one, plain, same
+from knowledge.formulas import renamed
 from knowledge.models.limits import Severity
 from products.pooling import SOURCE
 from products.templatetags.display import quantity
@@ -84,13 +88,16 @@ def _broken_rules(assessments: Assessments, index: int, design: Design) -> Itera
         if holds[index] == 1:
             continue
         values = design | design_at(assessments.derived, index)
-        here = ", ".join(f"{n} = {quantity(values[n], known.names[n].unit) or '–'}" for n in calculation.uses)
+        here = ", ".join(
+            f"{known.spoken[n]} = {quantity(values[n], known.names[n].unit) or '–'}" for n in calculation.uses
+        )
         uses = list(calculation.uses)
         for derived, inner in reversed(known.derived):
             uses += inner.uses if derived.name in uses else []
         inputs = [name for name in dict.fromkeys(uses) if name in known.variables]
         if holds[index] == 0:
-            message = f"The rule {rule.formula} is broken{': ' if here else ''}{here}."
+            formula = renamed(rule.formula, known.names, known.spoken, quoting=False)
+            message = f"The rule {formula} is broken{': ' if here else ''}{here}."
             yield _finding(rule.severity, "rule", message, rule.advice, parameters=inputs)
         else:
             cause = calculation.problem or f"It has no result for {here or 'any design'}."
@@ -101,24 +108,29 @@ def _broken_rules(assessments: Assessments, index: int, design: Design) -> Itera
 def _on_target(assessments: Assessments, estimate: Estimate, index: int, design: Design) -> Iterator[Finding]:
     target = estimate.target
     name, weight = target.name, WARNING if target.limit else INFO
+    spoken = assessments.known.spoken
+    for stray in target.strays:
+        advice = "" if stray.confirmed else "Check its unit under “Limits and rules”."
+        yield _finding(INFO if stray.confirmed else WARNING, "knowledge", stray.message, advice, name)
     if target.model is None:
-        yield _finding(weight, "knowledge", f"No metamodel is released for {name}.", target=name)
+        yield _finding(weight, "knowledge", f"No metamodel is released for {spoken[name]}.", target=name)
         return
     if target.misfit:
         yield _finding(WARNING, "knowledge", target.misfit, "Set it again under “Limits and rules”.", name)
     if not target.skill:
-        message = f"The runs do not explain {name}, so its prediction decides nothing."
+        message = f"The runs do not explain {spoken[name]}, so its prediction decides nothing."
         yield _finding(weight, "knowledge", message, "More runs, or other inputs, are needed.", name)
     if not estimate.inside[index]:
         departures = list(_departures(assessments, target, index, design))
         for parameter, message in departures or [(None, f"{name} cannot be predicted for this design.")]:
-            yield _finding(weight, "domain", message, "", name, [parameter] if parameter else [])
+            said = _in_words(message, spoken)
+            yield _finding(weight, "domain", said, "", name, [parameter] if parameter else [])
         return
     if estimate.verdict[index] in (MARGINAL, FAIL):
         yield _on_limit(estimate, index)
     group = target.model.group
     if target.skill and group and design[group.name] not in group.categories:
-        yield _on_new_group(target, group.name, design[group.name], weight)
+        yield _on_new_group(target, group.name, design[group.name], weight, spoken)
     if target.failures and target.failures.near(repeated(design, 1))[0]:
         message = "Runs close to this design failed."
         advice = "The prediction rests on the others. Find out why they failed before you rely on it."
@@ -128,13 +140,29 @@ def _on_target(assessments: Assessments, estimate: Estimate, index: int, design:
         yield _finding(INFO, "knowledge", message, "", name, [SOURCE])
 
 
-def _on_new_group(target: Target, column: str, given: Value, weight: str) -> Finding:
+def _in_words(message: str, spoken: dict[str, str]) -> str:
+    """Metamodels know names only. Their sentences begin or end with them, alone or as a list."""
+    meant = [name for name in spoken if name in message]
+    if all(spoken[name] == name for name in meant):
+        return message
+    one = "|".join(map(re.escape, sorted(meant, key=len, reverse=True)))
+    several = rf"(?:{one})(?:(?:, | and )(?:{one}))*"
+    worded = re.sub(
+        rf"^{several}(?= )|(?<= in ){several}(?=\.$)",
+        lambda found: re.sub(rf"(?<!\w)(?:{one})(?!\w)", lambda name: spoken[name[0]], found[0]),
+        message,
+    )
+    first = re.match(rf"(?:{one})(?!\w)", message)
+    return capfirst(worded) if first and spoken[first[0]] != first[0] else worded
+
+
+def _on_new_group(target: Target, column: str, given: Value, weight: str, spoken: dict[str, str]) -> Finding:
     assert target.model
-    cause = f"No run has {column} = {given}" if given else f"The design names no {column}"
+    cause = f"No run has {spoken[column]} = {given}" if given else f"The design names no {spoken[column]}"
     if target.model.report["skill"]:
         message = f"{cause}, so it gets the wider interval of a new one."
         return _finding(INFO, "knowledge", message, "", target.name, [column])
-    message = f"{cause}, and the runs do not predict {target.name} for a new one."
+    message = f"{cause}, and the runs do not predict {spoken[target.name]} for a new one."
     return _finding(weight, "knowledge", message, "Choose one that has runs.", target.name, [column])
 
 
@@ -143,6 +171,7 @@ def _departures(
 ) -> Iterator[tuple[str | None, str]]:
     assert target.model
     known = assessments.known
+    behind = known.spoken[target.name]
     for name, held in known.unrecorded[target.name].items():
         if not same(assessments.designs[name][index : index + 1], held)[0]:
             given, studied = (
@@ -151,10 +180,11 @@ def _departures(
             if stated({name: held}):
                 yield name, f"{name} is {given}, but the study held it fixed at {studied}."
             else:
-                yield name, f"The runs behind {target.name} do not record {name}, so its effect is not known."
+                said = known.spoken[name]
+                yield name, f"The runs behind {behind} do not record {said}, so its effect is not known."
     unseen = [e.name for e in target.model.inputs if e.categories and design[e.name] not in e.categories]
     for name in unseen:
-        yield name, f"No run behind {target.name} has {name} = {design[name]}."
+        yield name, f"No run behind {behind} has {known.spoken[name]} = {design[name]}."
     if not unseen:
         own = {name: value for name, value in design.items() if name in target.seen}
         for departure in target.model.departures(own):

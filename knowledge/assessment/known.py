@@ -1,5 +1,6 @@
 """All that is known of a part, read from the database once for each revision."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from uuid import UUID
@@ -10,11 +11,13 @@ from knowledge import store
 from knowledge.assessment.companions import Companion, companions_of
 from knowledge.assessment.targets import Columns, Target
 from knowledge.assessment.variables import Value, Variable, variables_of
-from knowledge.formulas import Formula, Kind
+from knowledge.formulas import Formula
+from knowledge.measures import Measure
 from knowledge.models.limits import Derived, Limit, Rule
 from products.errors import InputError
 from products.features import shape_of
 from products.geometry import Shape
+from products.models.changes import Change
 from products.models.parts import Parameter, Part
 from products.pooling import SOURCE
 from products.units import split_name
@@ -23,10 +26,15 @@ from products.units import split_name
 class Calculation:
     """A stored formula. One that the part's changes have broken gives NaN, and says why."""
 
-    def __init__(self, text: str, names: Mapping[str, Variable], kind: Kind) -> None:
-        self.text, self.formula, self.problem = text, None, ""
+    def __init__(
+        self, row: Derived | Rule, names: Mapping[str, Variable], measures: Mapping[str, Measure]
+    ) -> None:
+        self.text, self.formula, self.problem, self.measure = row.formula, None, "", Measure()
         try:
-            self.formula = Formula(text, names, kind)
+            formula = Formula(self.text, names, "condition" if isinstance(row, Rule) else "number", measures)
+            if isinstance(row, Derived):
+                self.measure = formula.measure_in(row.unit)
+            self.formula = formula
         except InputError as error:
             self.problem = str(error)
         self.uses = self.formula.uses if self.formula else []
@@ -40,7 +48,10 @@ class Known:
 
     def __init__(self, part: Part) -> None:
         self.part_id = part.pk
-        parameters = list(part.parameters.all())
+        every = list(Parameter.objects.filter(part=part))
+        parameters = [each for each in every if each.role != Parameter.Role.IGNORED]
+        self.ignored = {each.name for each in every if each.role == Parameter.Role.IGNORED}
+        self.renames = {former: each.name for each in every for former in each.former_names}
         released = store.released(part)
         limits = {limit.target_id: limit for limit in Limit.objects.filter(target__part=part)}
         self.targets = {
@@ -69,13 +80,28 @@ class Known:
 
         self.names = dict(self.variables)
         self.derived: list[tuple[Derived, Calculation]] = []
+        self.measures: dict[str, Measure] = {}
         for derived in part.derived.all():
             if derived.name not in self.names:
-                self.derived.append((derived, Calculation(derived.formula, self.names, "number")))
+                self.derived.append((derived, calculation := Calculation(derived, self.names, self.measures)))
+                self.measures[derived.name] = calculation.measure
                 self.names[derived.name] = Variable(derived.name, derived.unit)
         self.rules: list[tuple[Rule, Calculation]] = [
-            (rule, Calculation(rule.formula, self.names, "condition")) for rule in part.rules.all()
+            (rule, Calculation(rule, self.names, self.measures)) for rule in part.rules.all()
         ]
+
+    @cached_property
+    def corrections(self) -> list[Change]:
+        return list(Change.objects.filter(part=self.part_id, subject=Change.Subject.COLUMNS).order_by("id"))
+
+    @cached_property
+    def spoken(self) -> dict[str, str]:
+        """What sentences call each parameter: its meaning, with its name where that alone is not clear."""
+        every: list[Variable | Target] = [*self.names.values(), *self.targets.values()]
+        words = {each.name: each.meaning for each in every if each.meaning and each.name != SOURCE}
+        counts = Counter(words.get(each.name, each.name) for each in every)
+        clear = {name: said if counts[said] == 1 else f"{said} ({name})" for name, said in words.items()}
+        return {each.name: each.name for each in every} | clear
 
     @cached_property
     def companions(self) -> dict[str, Companion]:

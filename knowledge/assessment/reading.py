@@ -115,6 +115,7 @@ def find_variable(known: Known, label: str, field: str | None = None) -> tuple[V
         close = get_close_matches(name[:200].casefold(), by_case, 1)
         others = ", ".join(list(known.variables)[:30]) or "none yet"
         hint = f"Did you mean {by_case[close[0]]}?" if close else f"It has {others}."
+        hint = f"It is now called {known.renames[name]}." if name in known.renames else hint
         raise InputError(f"“{label[:200]}” is not an input of this part. {hint}", field)
     variable = known.variables[name]
     if unit not in ("", "-") and not variable.unit:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,21 @@ from knowledge.models.releases import Metamodel
 from metamodels.failures import Failures
 from products.conditions import levels_of
 from products.models.parts import Parameter
+from products.templatetags.display import number, quantity
 
 Columns = dict[str, np.ndarray]
 MOST_RUNS = 1000
 # Of two classes, the one that says that the thing in the target's name happened.
 AFFIRMATIVE = {"1", "yes", "y", "true", "ja", "wahr", "above"}
+STRAY = 20  # below 25.4, the smallest common slip of a unit
+
+
+class Stray(NamedTuple):
+    """A bound of quite another size than the results: a generous one, or one in N that counts in kN."""
+
+    side: str
+    message: str
+    confirmed: bool  # it was given with its unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +44,7 @@ class Target:
     classes: tuple[str, ...] = ()
     category: str = ""
     misfit: str = ""  # why its limit cannot be compared with what its metamodel predicts
+    recorded: tuple[float, ...] = ()  # the ends of its studies' results, while there is no metamodel
 
     @classmethod
     def of(cls, parameter: Parameter, limit: Limit | None, metamodel: Metamodel | None) -> Target:
@@ -50,7 +62,10 @@ class Target:
             category = category or obvious_class(classes) or (model and model.focus) or classes[0]
             model = model and model.of_class(category)
         unit = "" if classes else parameter.unit
-        return cls(name, unit, parameter.meaning, limit, metamodel, model, classes, category, misfit)
+        recorded = _levels(parameter) if limit and not model and not classes else ()
+        return cls(
+            name, unit, parameter.meaning, limit, metamodel, model, classes, category, misfit, recorded
+        )
 
     @cached_property
     def bounds(self) -> tuple[float, float]:
@@ -58,6 +73,23 @@ class Target:
             (self.limit.lower, self.limit.upper) if self.limit and not self.misfit else (None, None)
         )
         return -np.inf if lower is None else lower, np.inf if upper is None else upper
+
+    @cached_property
+    def strays(self) -> list[Stray]:
+        if not self.limit or self.classes or not (self.model or self.recorded):
+            return []
+        least, most = self.span
+        smallest = 0 if least <= 0 <= most else min(abs(least), abs(most))
+        rest = f"on {self.meaning or self.name}: they gave {number(least)} to {quantity(most, self.unit)}."
+        return [
+            Stray(
+                side,
+                f"No run comes near the limit of {self.scale.exact(bound)} {rest}",
+                bound in self.limit.confirmed,
+            )
+            for side, bound in zip(("lower", "upper"), self.bounds, strict=True)
+            if 0 < abs(bound) < np.inf and not smallest / STRAY <= abs(bound) <= max(-least, most) * STRAY
+        ]
 
     @cached_property
     def scale(self) -> Scale:
@@ -102,7 +134,7 @@ class Target:
     @cached_property
     def span(self) -> tuple[float, float]:
         """The least and the greatest result of its runs."""
-        actual = self.model.out_of_fold[0] if self.model else [0, 1]
+        actual = self.model.out_of_fold[0] if self.model else self.recorded or [0, 1]
         return float(np.min(actual)), float(np.max(actual))
 
     @cached_property
@@ -133,6 +165,8 @@ def obvious_class(classes: tuple[str, ...]) -> str:
 
 
 def _recorded_classes(parameter: Parameter) -> tuple[str, ...]:
-    if parameter.kind == Parameter.Kind.NUMBER:
-        return ()
-    return tuple(map(str, levels_of(parameter.name, list(parameter.part.studies.all()))))
+    return () if parameter.kind == Parameter.Kind.NUMBER else tuple(map(str, _levels(parameter)))
+
+
+def _levels(parameter: Parameter) -> tuple[Any, ...]:
+    return tuple(levels_of(parameter.name, list(parameter.part.studies.all())))

@@ -20,6 +20,7 @@ class Limit(models.Model):
     lower = models.FloatField(null=True, blank=True)
     upper = models.FloatField(null=True, blank=True)
     advice = models.CharField(max_length=500, blank=True)
+    confirmed = models.JSONField(default=list, help_text="The bounds that were given with their unit.")
 
     class Meta:
         ordering = ["target_id"]

@@ -21,6 +21,9 @@ class Metamodel(models.Model):
     digest = models.CharField(max_length=64)
     report = models.JSONField()
     decision = models.TextField(blank=True, help_text="Why it was or was not released when it was learnt.")
+    withdrawn = models.TextField(
+        blank=True, help_text="The correction after which it must never answer again."
+    )
     created = models.DateTimeField(auto_now_add=True)
 
     objects = WithoutContent()

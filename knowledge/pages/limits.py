@@ -1,7 +1,6 @@
 """A part's limits, rules and derived quantities. Everyone reads them; engineers change them."""
 
 import math
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -22,9 +21,6 @@ from products.errors import InputError
 from products.models.parts import Part
 from slassy.accounts.models import User
 from slassy.accounts.permissions import require_engineer, user_of
-
-STRAY = 20  # below 25.4, the smallest common slip of a unit
-BARE = re.compile(r"[\d\s.,'+−-]+([eE][+-]?\d+)?")
 
 
 def text_input(label: str, example: str = "", **attributes: Any) -> forms.TextInput:
@@ -68,20 +64,6 @@ class LimitForm(forms.Form):
         (lower, upper), results = target.bounds, target.model.out_of_fold[0]
         return int(((lower <= results) & (results <= upper)).sum()), len(results)
 
-    def check_size(self, side: str, bound: float | None) -> None:
-        """Refuse a bare number of quite another size than the results, as N for kN or 0.05 for 5% gives."""
-        target, typed = self.target, self.cleaned_data[side]
-        if not (bound and target.model) or target.unit in ("", "-") or side not in self.changed_data:
-            return
-        least, most = target.span
-        smallest = 0 if least <= 0 <= most else min(abs(least), abs(most))
-        if BARE.fullmatch(typed) and not smallest / STRAY <= abs(bound) <= max(-least, most) * STRAY:
-            raise InputError(
-                f"{target.scale.exact(bound)} is far from every result of the runs. "
-                f"Add the unit that you mean, even if it is {target.unit}.",
-                side,
-            )
-
     def store(self, user: User) -> None:
         values = dict(self.cleaned_data)
         if not self.has_changed():
@@ -92,8 +74,11 @@ class LimitForm(forms.Form):
         else:
             label = f"{self.target.name} [%]" if self.target.classes else self.target.name
             limit = limits.set_limit(self.part, user, label, **values)
-            self.check_size("lower", limit.lower)
-            self.check_size("upper", limit.upper)
+            # A person can be asked which unit was meant. A program cannot, and gets a warning.
+            for stray in limits.strays_of(limit) if limit.unit not in ("", "-") else []:
+                if stray.side in self.changed_data and not stray.confirmed:
+                    advice = f"Add the unit that you mean, even if it is {limit.unit}."
+                    raise InputError(f"{stray.message} {advice}", stray.side)
 
 
 class RuleForm(forms.ModelForm):

@@ -10,6 +10,7 @@ class Change(models.Model):
     class Subject(models.TextChoices):
         PART = "part"
         RUNS = "runs"
+        COLUMNS = "columns"
         LIMITS = "limits"
         RULES = "rules"
         RELEASES = "releases"

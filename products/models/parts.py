@@ -3,6 +3,7 @@ from uuid import uuid4
 from django.contrib.auth.models import Group
 from django.db import models
 from django.urls import reverse
+from django.utils.text import capfirst
 
 
 class Process(models.Model):
@@ -71,10 +72,18 @@ class Feature(models.Model):
         ]
 
 
+class InUse(models.Manager["Parameter"]):
+    def get_queryset(self) -> models.QuerySet[Parameter]:
+        return super().get_queryset().exclude(role=Parameter.Role.IGNORED)
+
+
 class Parameter(models.Model):
+    """One that a correction has made ignored keeps its values and history, but `part.parameters` lacks it."""
+
     class Role(models.TextChoices):
         INPUT = "input"
         TARGET = "target"
+        IGNORED = "ignored"
 
     class Kind(models.TextChoices):
         NUMBER = "number"
@@ -94,10 +103,20 @@ class Parameter(models.Model):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.NUMBER)
     belongs_to = models.CharField(max_length=10, choices=Owner, default=Owner.PROCESS)
     feature = models.ForeignKey(Feature, models.SET_NULL, null=True, blank=True, related_name="parameters")
+    former_names = models.JSONField(default=list, help_text="Files and saved designs may still use them.")
+    former_units = models.JSONField(default=list, help_text="Those that were corrected as wrong.")
+
+    objects = models.Manager["Parameter"]()
+    in_use = InUse()
 
     class Meta:
         ordering = ["id"]
+        default_manager_name = "in_use"
         constraints = [models.UniqueConstraint(fields=["part", "name"], name="distinct_parameters")]
+
+    @property
+    def title(self) -> str:
+        return capfirst(self.meaning) or self.name
 
     @property
     def label(self) -> str:

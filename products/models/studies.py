@@ -57,6 +57,7 @@ class Study(models.Model):
     source = models.CharField(max_length=10, choices=Source, default=Source.SIMULATION)
     upload = models.OneToOneField(Upload, models.PROTECT)
     digest = models.CharField(max_length=64, help_text="Of the file and the sheet.")
+    decimal = models.CharField(max_length=1, blank=True, help_text="The mark that the file was said to have.")
     columns = models.JSONField(help_text="The parameters that each run's values stand for, in order.")
     ignored = models.JSONField(default=list, help_text="The file's other columns.")
     spans = models.JSONField(

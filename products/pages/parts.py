@@ -98,13 +98,14 @@ def settings(request: HttpRequest, part_id: int) -> HttpResponse:
 
 @require_POST
 @engineers_only
+@transaction.atomic
 def describe_parameters(request: HttpRequest, part_id: int) -> HttpResponse:
     part = get_part(request, part_id)
+    part.lock()  # each is saved whole, which must not undo a correction
     parameters = ParameterForms(request.POST, queryset=part.parameters.all())
     if parameters.is_valid():
-        with transaction.atomic():
-            if names := ", ".join(parameter.name for parameter in parameters.save()):
-                record(part, user_of(request), Change.Subject.PART, f"Described the parameters {names}.")
+        if names := ", ".join(parameter.name for parameter in parameters.save()):
+            record(part, user_of(request), Change.Subject.PART, f"Described the parameters {names}.")
         messages.success(request, "The descriptions are saved.")
     else:
         messages.error(request, "Nothing was saved: the part's parameters have changed meanwhile.")

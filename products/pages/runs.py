@@ -1,6 +1,7 @@
 """A part's runs: plots, the table, and what can be done with runs and studies."""
 
 import random
+import re
 from typing import Any
 
 import pandas as pd
@@ -59,10 +60,9 @@ def runs(request: HttpRequest, part_id: int) -> HttpResponseBase:
     ids = list(selected.values_list("id", flat=True))
     page = Paginator(ids, PAGE_RUNS).get_page(query.get("page"))
     rows = [(run, _cells(run, columns)) for run in load_runs(part, list(page))]
-    units = {parameter.name: parameter.unit for parameter in parameters}
     context = {
         "part": part,
-        "studies": [(study, _held(study, units)) for study in studies],
+        "studies": [(study, _held(study, parameters)) for study in studies],
         "columns": columns,
         "varied": varied,
         "rows": rows,
@@ -71,7 +71,9 @@ def runs(request: HttpRequest, part_id: int) -> HttpResponseBase:
         "chosen": chosen,
         "states": STATES,
         "signs": {"=": "=", ">=": "≥", "<=": "≤", ">": ">", "<": "<"}.items(),
-        "filters": [(text, [other for other in where if other != text]) for text in where],
+        "filters": [
+            (_in_words(text, parameters), [other for other in where if other != text]) for text in where
+        ],
     }
     return render(
         request, "products/runs.html", context | _plots(part, sorted(ids), varied, query.getlist("plot"))
@@ -84,9 +86,15 @@ def _cells(run: Run, columns: list[Parameter]) -> str:
     return format_html_join("", '<td class="num">{}</td>', ([number(values.get(c.name), 6)] for c in columns))
 
 
-def _held(study: Study, units: dict[str, str]) -> list[tuple[str, Any, str]]:
+def _held(study: Study, parameters: list[Parameter]) -> list[tuple[str, Any, str]]:
     constant = {name: span[0] for name, span in study.spans.items() if len(span) == 1}
-    return [(name, value, units.get(name, "")) for name, value in (constant | study.conditions).items()]
+    held = constant | study.conditions
+    return [(each.title, held[each.name], each.unit) for each in parameters if each.name in held]
+
+
+def _in_words(condition: str, parameters: list[Parameter]) -> str:
+    named = [each for each in parameters if re.match(rf"{re.escape(each.name)} *[<=>]", condition)]
+    return named[0].title + condition.removeprefix(named[0].name) if named else condition
 
 
 def _plots(part: Part, ids: list[int], varied: list[Parameter], wanted: list[str]) -> dict[str, Any]:

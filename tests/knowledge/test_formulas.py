@@ -80,6 +80,48 @@ def test_mistakes_are_named_when_saved(text, words):
     assert words in str(refusal.value)
 
 
+UNITS = {"w": "mm", "h": "mm", "L": "m", "A": "m²", "S": "mm2", "F": "kN", "Rm": "MPa", "thin": "%", "mu": ""}
+UNITS |= {"phi": "deg", "T": "°C", "Tk": "K", "v": "m/s", "t": "s", "E": "J", "odd": "widgets"}
+MEASURED = {name: Variable(name, unit) for name, unit in UNITS.items()}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("w * h <= A", "w * h / 10^6 <= A"),
+        ("w * h / 1000 <= A", "(w / 1000) * (h * 0.001) <= A"),
+        ("w * 2 <= L", "w * 2 <= L * 1000"),
+        ("w * 1000 <= L", "w / 1000 <= L"),
+        ("mu * w + L > 3", "mu * w + 1e3 * L > 3"),
+        ("sqrt(A) > w", "sqrt(S) > w"),
+        ("pi * w^2 / 4 < A", "pi * w^2 / 4 < S"),
+        ("w / L <= 0.5", "w / L * 0.001 <= 0.5"),
+        ("ln(w / L) < 1", "ln(w / h) < 1"),
+        ("F / S <= Rm", "1000 * F / S <= Rm"),
+        ("F / (S * Rm) <= 1", "1000 * F / (S * Rm) <= 1"),
+        ("F * L <= E", "F * w <= E"),
+        ("v * t < w", "v * t < L"),
+        ("w * (1 - thin) > h", "w * (1 - thin / 100) > h"),
+        ("(w if mu > 1 else L) > 2", "(w if mu > 1 else h) > 2"),
+        ("floor(2 * w) < L", "floor(2 * w) < h"),
+        ("tan(phi / 2) < 1", "tan(phi / 2 * pi / 180) < 1"),
+        ("atan(mu) * 2 < phi", "atan(mu) * 57.3 < phi"),
+    ],
+)
+def test_units_are_seen_through_products(wrong, right):
+    with pytest.raises(InputError, match=r"taken as they are|takes radians"):
+        Formula(wrong, MEASURED, "condition")
+    assert Formula(right, MEASURED, "condition").uses
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["thin < 20", "F / S < 0.3", "T + 273 < Tk", "phi / w < 25", "odd * w < L", "w^mu < L", "0 * w < h"],
+)
+def test_a_rule_of_thumb_is_taken_as_it_is(text):
+    assert Formula(text, MEASURED, "condition").uses
+
+
 PIECES = ["a", "gap", "steel", '"DC04"', "0", "9e99", "pi", "min(", "sqrt(", "(", ")", ", ", "`", "\0"]
 
 

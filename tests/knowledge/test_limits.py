@@ -1,4 +1,6 @@
 from knowledge.models.limits import Limit
+from tests.fixtures.benches import learn_quickly
+from tests.fixtures.parts import study_table, upload
 
 
 def test_a_limit_is_converted_replaced_and_logged(bracket, ask, api, designer):
@@ -73,3 +75,34 @@ def test_the_page_saves_removes_and_keeps_what_was_typed(bracket, pages, enginee
     client.post(address, {"row": "limits", f"{row}-lower": "1,2 MN"})
     limit = bracket.parameters.get(name="force").limit
     assert (limit.lower, limit.upper) == (1200, None)
+
+
+def test_a_derived_quantity_carries_its_unit_into_rules(part, ask):
+    upload(part, study_table(8), conditions={"length [m]": 0.5})
+    ask(part, "derived", 201, name="twice", formula="2 * width")
+    assert "1 mm is 0.001 m" in ask(part, "rules", 400, formula="twice <= length")["detail"]
+    ask(part, "rules", 201, formula="twice / 1000 <= length")
+    assert "mixes mm with m" in ask(part, "derived", 400, name="a", formula="twice", unit="m")["detail"]
+    assert "ratio in mm/m" in ask(part, "derived", 400, name="a", formula="width / length")["detail"]
+    ask(part, "derived", 201, name="a", formula="width / length", unit="mm/m")
+    part.rules.create(formula="width * 2 <= length")  # as an earlier version stored it
+    part.touch()
+    assessment = ask(part, "assess", design={"width": 3, "length": 0.5})
+    assert assessment["verdict"] == "unknown"
+    assert "mixes mm with m" in assessment["findings"][0]["message"]
+
+
+def test_a_bound_far_from_all_results_is_stored_and_never_in_silence(part, ask):
+    upload(part, study_table().rename(columns={"angle [deg]": "angle"}), targets=["force", "angle"])
+
+    def said(**limit):
+        warnings = ask(part, "limits", 201, **limit)["warnings"]
+        findings = ask(part, "assess", design={"width": 3})["findings"]
+        found = [f for f in findings if "comes near" in f["message"] and f["targets"] == [limit["target"]]]
+        return len(warnings), [finding["severity"] for finding in found]
+
+    assert said(target="force", upper=1_400_000) == (1, ["warning"])  # before anything is learnt
+    learn_quickly(part)
+    assert said(target="force", upper=1e9) == said(target="angle", lower=0.05) == (1, ["warning"])
+    assert said(target="force", lower=0, upper=1400) == (0, [])
+    assert said(target="force", upper="1e9 kN") == said(target="force", upper=1e9) == (0, ["info"])
