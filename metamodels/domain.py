@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from metamodels.distances import squared_distances
+from metamodels.distances import Nearest, squared_distances
 from metamodels.forms.encoding import Encoding
 from metamodels.inputs import Input, quantity
 from metamodels.relations import Relations
@@ -53,7 +53,7 @@ class Domain:
         points = _place(features, encoding, scales)
         chosen, reach = _choose_anchors(points)
         failed = _place(encoding.apply(study.failed[:MOST_ANCHORS]), encoding, scales)
-        among = failed[_nearest(failed, points[chosen]) <= reach]
+        among = failed[Nearest(points[chosen])(failed) <= reach]
         gaps = np.isnan(study.x).any(axis=0)
         anchors = np.vstack([points[chosen], among])
         rows = study.distinct_rows[chosen]
@@ -64,12 +64,12 @@ class Domain:
 
     def locate(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Whether each design is inside, and its distance from the nearest anchor."""
-        distance = _nearest(self.points(x), self.anchors, self._half_norms)
+        distance = self._nearest(self.points(x))
         inside = np.asarray(self._in_range(x).all(axis=1))
         if len(self.relations):
             inside &= self.relations.hold(x).all(axis=1)
-        if (doubtful := inside & (distance > self.reach)).any():
-            inside[doubtful] = _nearest(self.points(self._snapped(x[doubtful])), self.anchors) <= self.reach
+        if np.count_nonzero(doubtful := inside & (distance > self.reach)):
+            inside[doubtful] = self._nearest(self.points(self._snapped(x[doubtful]))) <= self.reach
         return inside, distance
 
     def departures(self, row: np.ndarray) -> list[Departure]:
@@ -90,8 +90,14 @@ class Domain:
         return [Departure(None, message)]
 
     @cached_property
-    def _half_norms(self) -> np.ndarray:
-        return np.square(self.anchors).sum(axis=1) / 2
+    def _nearest(self) -> Nearest:
+        return Nearest(self.anchors)
+
+    @cached_property
+    def _grids(self) -> list[tuple[int, np.ndarray, np.ndarray]]:
+        """Each input that has levels: its column, the levels, and the midpoints between them."""
+        levels = {column: np.array(each.levels) for column, each in enumerate(self.inputs) if each.levels}
+        return [(column, each, (each[1:] + each[:-1]) / 2) for column, each in levels.items()]
 
     @cached_property
     def _limits(self) -> tuple[np.ndarray, np.ndarray]:
@@ -105,28 +111,13 @@ class Domain:
 
     def _snapped(self, x: np.ndarray) -> np.ndarray:
         snapped = x.copy()
-        for column, each in enumerate(self.inputs):
-            if each.levels:
-                levels = np.array(each.levels)
-                nearest = levels[np.searchsorted((levels[1:] + levels[:-1]) / 2, x[:, column])]
-                np.copyto(snapped[:, column], nearest, where=~np.isnan(x[:, column]))
-        return snapped
+        for column, levels, midpoints in self._grids:
+            snapped[:, column] = levels[midpoints.searchsorted(x[:, column])]
+        return np.where(np.isnan(x), x, snapped)
 
 
 def _place(features: np.ndarray, encoding: Encoding, scales: np.ndarray) -> np.ndarray:
-    return ((features - encoding.fills) * scales).clip(-1e9, 1e9).astype(np.float32)
-
-
-def _nearest(points: np.ndarray, anchors: np.ndarray, half_norms: np.ndarray | None = None) -> np.ndarray:
-    if half_norms is None:
-        half_norms = np.square(anchors).sum(axis=1) / 2
-    if len(points) > 2048:
-        blocks = np.array_split(points, len(points) // 1024)
-        return np.concatenate([_nearest(block, anchors, half_norms) for block in blocks])
-    closeness = points @ anchors.T
-    closeness -= half_norms
-    offsets = points - anchors.take(closeness.argmax(axis=1), axis=0)
-    return np.sqrt(np.vecdot(offsets, offsets))
+    return np.minimum(np.maximum((features - encoding.fills) * scales, -1e9), 1e9).astype(np.float32)
 
 
 def _choose_anchors(points: np.ndarray) -> tuple[np.ndarray, float]:
@@ -138,7 +129,7 @@ def _choose_anchors(points: np.ndarray) -> tuple[np.ndarray, float]:
     reach = max(LEAST_REACH, REACH_OVER_SPACING * float(spacing))
     uncovered = np.arange(len(points))
     added = chosen
-    while len(uncovered := uncovered[_nearest(points[uncovered], points[added]) > reach]):
+    while len(uncovered := uncovered[Nearest(points[added])(points[uncovered]) > reach]):
         added = uncovered[:: 1 + len(uncovered) // 100]
         chosen = np.concatenate([chosen, added])
     return chosen, reach

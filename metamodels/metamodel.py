@@ -19,7 +19,7 @@ from metamodels.intervals import Intervals
 from metamodels.storage import pack, stored, unpack
 from metamodels.study import Columns, Study, category_codes, find_column
 
-BLOCK = 256  # designs evaluated at a time, so that the work stays in the processor's cache
+BLOCK = 1024  # designs evaluated at a time: enough to outweigh NumPy's cost for each call
 
 
 class Prediction(NamedTuple):

@@ -1,4 +1,4 @@
-"""The stored forms: what learners produce, as data that NumPy alone evaluates."""
+"""The stored forms: what learners produce, as data that NumPy alone can evaluate."""
 
 import importlib
 import pkgutil

@@ -9,6 +9,8 @@ import numpy as np
 
 from metamodels.inputs import Input
 
+DAMAGED = "The arrays in this metamodel file do not fit together."
+
 
 class Form:
     """A frozen dataclass marked `@stored`, which predicts from `x` as `Sample` lays it out."""

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metamodels.forms.base import Form
+from metamodels.compiling import across, at, loop, stretches, upright
+from metamodels.errors import DataError
+from metamodels.forms.base import DAMAGED, Form
 from metamodels.forms.transforms import UnitBox
 from metamodels.inputs import Input
 from metamodels.storage import stored
-
-CACHE_NUMBERS = 32_000
 
 
 class Tree(NamedTuple):
@@ -68,41 +68,70 @@ class ForestForm(Form):
         )
 
     def values(self, x: np.ndarray) -> np.ndarray:
-        return self.values_and_deviations(x)[0]
+        return self._values(self.answers(x))
 
     def values_and_deviations(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         answers = self.answers(x)
-        total = answers.sum(axis=1)
         if not self.averaged:
-            return self.mean + self.scale * total, None
-        mean = total / self.trees
-        variance = np.maximum(np.vecdot(answers, answers) / self.trees - mean * mean, 0)
-        return self.mean + self.scale * mean, self.scale * np.sqrt(variance)
+            return self._values(answers), None
+        values = self._values(answers)
+        answers -= ((values - self.mean) / self.scale)[:, None]
+        return values, self.scale * np.sqrt(np.einsum("dt,dt->d", answers, answers) / self.trees)
 
     def answers(self, x: np.ndarray) -> np.ndarray:
-        return self._answers(self.box.apply(x).clip(-1, 2).astype(np.float32))
+        """(designs, inputs) → (designs, trees)."""
+        unit = np.minimum(np.maximum(self.box.apply(x), -1), 2).astype(np.float32, order="C")
+        starts, answers = np.arange(0, unit.size, unit.shape[1]), np.empty((self.trees, len(x)))
+        for trees in stretches(*answers.shape):
+            _descend(unit.ravel(), starts, self._roots[trees], *self._nodes, self.depth, answers[trees])
+        return answers.T
 
-    def _answers(self, unit: np.ndarray) -> np.ndarray:
-        """(designs, features) → (designs, trees), walking all trees at once."""
-        step = max(1, CACHE_NUMBERS // self.trees)
-        if len(unit) > step:
-            return np.vstack(
-                [self._answers(unit[start : start + step]) for start in range(0, len(unit), step)]
-            )
-        left, features = self._indices
-        cells, nodes = unit.ravel(), np.arange(self.trees).repeat(len(unit))
-        starts = (np.arange(len(unit)) * unit.shape[1])[None].repeat(self.trees, axis=0).ravel()
-        for _ in range(self.depth):
-            tested = features.take(nodes)
-            if len(unit) > 1:
-                tested += starts
-            nodes = left.take(nodes) + (cells.take(tested) > self.thresholds.take(nodes))
-        return self.leaves.take(nodes).reshape(self.trees, len(unit)).T.astype(float, order="C")
+    def _values(self, answers: np.ndarray) -> np.ndarray:
+        return self.mean + self.scale / (self.trees if self.averaged else 1) * np.add.reduce(answers, 1)
 
     @cached_property
-    def _indices(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.left.astype(np.intp), self.features.astype(np.intp)
+    def _roots(self) -> np.ndarray:
+        return np.arange(self.trees)
+
+    @cached_property
+    def _nodes(self) -> tuple[np.ndarray, ...]:
+        """A compiled walk would follow a wrong index out of the arrays, so they are checked once."""
+        nodes, count = (self.left, self.features, self.thresholds, self.leaves), len(self.left)
+        if not (
+            {each.shape for each in nodes} == {(count,)}
+            and 0 < self.trees <= count
+            and ((self.left >= 0) & (self.left < count - (self.thresholds < np.inf))).all()
+            and ((self.features >= 0) & (self.features < len(self.box))).all()
+        ):
+            raise DataError(DAMAGED)
+        return nodes
 
     def describe(self, inputs: Sequence[Input], target: str) -> str:
         kind = "the mean of {} randomised" if self.averaged else "the sum of {} boosted"
         return f"{target} is {kind.format(self.trees)} regression trees, up to {self.depth} levels deep."
+
+
+@loop("f4[::1], i8[::1], i8[::1], i4[::1], i4[::1], f4[::1], f4[::1], i8, f8[:, ::1]")
+def _descend(
+    cells: np.ndarray,
+    starts: np.ndarray,
+    roots: np.ndarray,
+    left: np.ndarray,
+    features: np.ndarray,
+    thresholds: np.ndarray,
+    leaves: np.ndarray,
+    depth: int,
+    answers: np.ndarray,
+) -> None:
+    """All designs go down a tree level by level, so that no step waits for the one before."""
+    nodes = np.empty(answers.shape, np.int64)
+    for tree in across(len(roots)):
+        for design in across(len(starts)):
+            nodes[tree, design] = upright(roots[tree])
+        for _ in range(depth):
+            for design in across(len(starts)):
+                node = nodes[tree, design]
+                beyond = at(cells, starts[design] + at(features, node)) > at(thresholds, node)
+                nodes[tree, design] = at(left, node) + beyond
+        for design in across(len(starts)):
+            answers[tree, design] = at(leaves, nodes[tree, design])

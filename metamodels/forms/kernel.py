@@ -7,13 +7,16 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from metamodels.forms.base import Form
+from metamodels.compiling import across, lesser, loop, stretches, upright
+from metamodels.errors import DataError
+from metamodels.forms.base import DAMAGED, Form
 from metamodels.forms.transforms import BoxCox, UnitBox, warp
 from metamodels.inputs import Input
 from metamodels.storage import stored
 
 DEVIATION_ANCHORS = 300
-CACHE_NUMBERS = 30_000
+BLOCK = 128  # designs at a time
+PANEL = 80  # columns of the triangular whitening that are multiplied at a time
 
 
 @cache
@@ -44,56 +47,71 @@ class Kernel:
         return warp(unit, self.bends) - 0.5
 
     def straight(self, points: np.ndarray, others: np.ndarray) -> np.ndarray:
-        return (self.trend * points) @ others.T + 1
+        straight = (self.trend * points) @ others.T
+        straight += 1
+        return straight
 
     def variances(self, points: np.ndarray) -> np.ndarray:
         return 2 + self.mains.sum() + self.trend * np.vecdot(points, points)
 
 
 class Curved:
-    """The kernel's curved part against fixed points. Each distinct value of a feature is worked out once."""
+    """The kernel's curved part against fixed points.
+
+    exp(−|a − b|) is the lesser of exp(a) / exp(b) and its reciprocal, so no pair needs an exponential.
+    Nothing overflows: `warp` levels off beyond the runs, and no rate is above 50.
+    """
 
     def __init__(self, kernel: Kernel, points: np.ndarray):
-        distinct = [np.unique(column, return_inverse=True) for column in points.T]
-        counts = [len(values) for values, _ in distinct]
-        self.kernel, self.features = kernel, np.repeat(np.arange(len(counts)), counts)
-        self.values = np.concatenate([values for values, _ in distinct]) * kernel.rates[self.features]
-        self.lookup = np.array([index for _, index in distinct]) + (np.cumsum(counts) - counts)[:, None]
-        self.shares, self.mains = kernel.shares[self.features, None], kernel.mains[self.features, None]
+        self.rates, self.effects = kernel.rates, np.column_stack([kernel.shares, kernel.mains])
+        polynomial = matern(kernel.smoothness)[::-1]
+        self.polynomial = polynomial if len(polynomial) % 2 else (0.0, *polynomial)
+        scaled = np.ascontiguousarray((points * self.rates).T)
+        self.fixed = np.array([scaled, np.exp(scaled), 1 / np.exp(scaled)])
 
     def against(self, points: np.ndarray) -> np.ndarray:
         """(designs, features) → (designs, fixed points)."""
-        step = max(1, CACHE_NUMBERS // max(len(self.values), self.lookup.shape[1]))
-        if len(points) > step:
-            return np.vstack(
-                [self.against(points[start : start + step]) for start in range(0, len(points), step)]
-            )
-        distances = (points * self.kernel.rates).T.take(self.features, axis=0)
-        distances -= self.values[:, None]
-        factors = _correlations(np.abs(distances, out=distances), matern(self.kernel.smoothness))
-        summands = np.multiply(factors, self.mains, out=distances)
-        factors *= self.shares
-        factors += 1 - self.shares
-        if len(points) == 1:
-            return (factors.take(self.lookup).prod(axis=0) + summands.take(self.lookup).sum(axis=0))[None]
-        product, total = factors.take(self.lookup[0], axis=0), summands.take(self.lookup[0], axis=0)
-        for rows in self.lookup[1:]:
-            product *= factors.take(rows, axis=0)
-            total += summands.take(rows, axis=0)
-        return np.add(product.T, total.T, order="C")
+        scaled = np.multiply(points, self.rates, order="C")
+        rising, curved = np.exp(scaled), np.empty((len(points), self.fixed.shape[2]))
+        if not scaled.shape[1] == self.fixed.shape[1] == len(self.effects):
+            raise DataError(DAMAGED)
+        for rows in stretches(*curved.shape):
+            _correlate(scaled[rows], rising[rows], self.fixed, self.effects, self.polynomial, curved[rows])
+        return curved
 
 
-def _correlations(distances: np.ndarray, polynomial: tuple[float, ...]) -> np.ndarray:
-    decay = np.negative(distances)
-    np.exp(decay, out=decay)
-    if len(polynomial) > 1:
-        series = distances * polynomial[-1]
-        for coefficient in polynomial[-2:0:-1]:
-            series += coefficient
-            series *= distances
-        series += 1
-        decay *= series
-    return decay
+@loop(
+    *(f"f8[:, ::1], f8[:, ::1], f8[:, :, ::1], f8[:, ::1], UniTuple(f8, {n}), f8[:, ::1]" for n in (1, 3, 9))
+)
+def _correlate(
+    scaled: np.ndarray,
+    rising: np.ndarray,
+    fixed: np.ndarray,
+    effects: np.ndarray,
+    polynomial: tuple[float, ...],
+    curved: np.ndarray,
+) -> None:
+    """The `polynomial` has an odd length, and begins with the highest power."""
+    count = fixed.shape[2]
+    for design in across(len(curved)):
+        product, total = curved[design], np.empty(curved[design].shape)
+        for other in across(count):
+            product[..., other], total[..., other] = 1, 0
+        for feature in range(len(effects)):
+            here, up = upright(scaled[design, feature]), upright(rising[design, feature])
+            there, ups, downs = fixed[0, feature], fixed[1, feature], fixed[2, feature]
+            down, share, main = 1 / up, effects[feature, 0], effects[feature, 1]
+            for other in across(count):
+                distance, series = abs(here - there[other]), polynomial[0]
+                square = distance * distance
+                # Two powers a step halve the chain of operations that wait for each other.
+                for term in range(1, len(polynomial), 2):
+                    series = series * square + (polynomial[term] * distance + polynomial[term + 1])
+                series *= lesser(up * downs[other], down * ups[other])
+                product[..., other] *= share * series + (1 - share)
+                total[..., other] += main * series
+        for other in across(count):
+            product[..., other] += total[..., other]
 
 
 @stored("kernel expansion")
@@ -112,16 +130,12 @@ class KernelForm(Form):
     influence: np.ndarray
 
     def values(self, x: np.ndarray) -> np.ndarray:
-        points = self._points(x)
-        return self.target.backward(self._latent(points, self._curved.against(points)))
+        return self.target.backward(self._latent(self._points(x)))
 
     def values_and_deviations(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        points = self._points(x)
-        curved = self._curved.against(points)
-        latent = self._latent(points, curved)
-        known = self._covariance(points, self.anchors[:DEVIATION_ANCHORS], curved[:, :DEVIATION_ANCHORS])
-        explained = known @ self._whitening
-        unexplained = self.kernel.variances(points) - np.vecdot(explained, explained)
+        points, explained = self._points(x), np.empty(len(x))
+        latent = self._latent(points, explained)
+        unexplained = self.kernel.variances(points) - explained
         spread = np.sqrt(self.variance * (np.maximum(unexplained, 0) + self.noise))
         below, values, above = self.target.backward(np.array([latent - spread, latent, latent + spread]))
         return values, abs(above - below) / 2
@@ -146,13 +160,30 @@ class KernelForm(Form):
     def _points(self, x: np.ndarray) -> np.ndarray:
         return self.kernel.points(self.box.apply(x))
 
-    def _latent(self, points: np.ndarray, curved: np.ndarray) -> np.ndarray:
-        # Large weights cancel here. Summing row by row gives the same digits alone and in a batch.
+    def _latent(self, points: np.ndarray, explained: np.ndarray | None = None) -> np.ndarray:
+        """The transformed value. `explained` receives the prior variance that the runs remove."""
         slopes, constant = self._straight_part
-        return np.vecdot(curved, self.weights) + np.vecdot(points, slopes) + constant
+        latent = np.vecdot(points, slopes) + constant
+        for start in range(0, len(points), BLOCK):
+            rows = slice(start, start + BLOCK)
+            curved = self._curved.against(points[rows])
+            # Large weights cancel here. Summing row by row gives the same digits alone and in a batch.
+            latent[rows] += np.vecdot(curved, self.weights)
+            if explained is not None:
+                explained[rows] = self._explained(points[rows], curved)
+        return latent
+
+    def _explained(self, points: np.ndarray, curved: np.ndarray) -> np.ndarray:
+        known = self._covariance(points, self.anchors[:DEVIATION_ANCHORS], curved[:, :DEVIATION_ANCHORS])
+        whitened = np.empty(known.shape)
+        for start, panel in self._whitening:
+            np.matmul(known[:, : len(panel)], panel, out=whitened[:, start : len(panel)])
+        return np.vecdot(whitened, whitened)
 
     def _covariance(self, points: np.ndarray, others: np.ndarray, curved: np.ndarray) -> np.ndarray:
-        return self.kernel.straight(points, others) + curved
+        covariance = self.kernel.straight(points, others)
+        covariance += curved
+        return covariance
 
     @cached_property
     def _straight_part(self) -> tuple[np.ndarray, float]:
@@ -163,9 +194,10 @@ class KernelForm(Form):
         return Curved(self.kernel, self.anchors)
 
     @cached_property
-    def _whitening(self) -> np.ndarray:
-        """Worked out on first use, as storing it would make the file many times larger."""
+    def _whitening(self) -> list[tuple[int, np.ndarray]]:
+        """Panels without the zeros below them, by first column. Storing them would swell the file."""
         anchors = self.anchors[:DEVIATION_ANCHORS]
         covariance = self._covariance(anchors, anchors, Curved(self.kernel, anchors).against(anchors))
         jitter = max(self.noise, 1e-11 * covariance.max())
-        return np.linalg.inv(np.linalg.cholesky(covariance + jitter * np.eye(len(anchors)))).T.copy()
+        whole = np.linalg.inv(np.linalg.cholesky(covariance + jitter * np.eye(len(anchors))).T)
+        return [(at, whole[: at + PANEL, at : at + PANEL].copy()) for at in range(0, len(whole), PANEL)]

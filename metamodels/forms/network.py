@@ -1,10 +1,11 @@
 """A committee of dense networks of one shape, whose outputs are averaged."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from metamodels.compiling import across, lesser, loop, stretches
 from metamodels.errors import CannotFit
 from metamodels.forms.base import Form
 from metamodels.forms.encoding import Encoding
@@ -47,11 +48,20 @@ class Scaling:
         return self.target_centre + self.target_scale * standard
 
 
-def swish(sums: np.ndarray) -> np.ndarray:
-    return sums * (1 + np.tanh(sums))
+@loop("f8[::1], b1")
+def _activate(sums: np.ndarray, swish: bool) -> None:
+    """tanh(s), or s · (1 + tanh(s)), in place and to the last digits.
 
-
-ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {"tanh": np.tanh, "swish": swish}
+    Lambert's continued fraction gives tanh(s / 8), whose angle is then doubled three times.
+    """
+    for unit in across(len(sums)):
+        eighth = lesser(-lesser(-sums[unit], 20.0), 20.0) * 0.125
+        square = eighth * eighth
+        above = (((square + 378) * square + 17325) * square + 135135) * eighth
+        below = ((square * 28 + 3150) * square + 62370) * square + 135135
+        for _ in range(3):
+            above, below = 2 * above * below, above * above + below * below
+        sums[unit] = sums[unit] * (1 + above / below) if swish else above / below
 
 
 @stored("network")
@@ -96,7 +106,11 @@ class Network(Form):
 
     def _hidden(self, units: np.ndarray) -> np.ndarray:
         for layer in self.layers[:-1]:
-            units = ACTIVATIONS[self.activation](units @ layer[:, :-1] + layer[:, -1:])
+            units = np.matmul(units, layer[:, :-1], dtype=float, order="C")
+            units += layer[:, -1:]
+            sums = units.reshape(-1)
+            for some in stretches(len(sums), 4):
+                _activate(sums[some], self.activation == "swish")
         return units
 
     def relevance(self) -> np.ndarray | None:

@@ -53,7 +53,7 @@ def warp(unit: np.ndarray, bends: np.ndarray) -> np.ndarray:
     inner = np.minimum(np.maximum(unit, 0), 1)
     stretch = np.expm1(bends)
     warped = np.log1p(stretch * inner) / bends
-    if (beyond := unit - inner).any():
+    if np.count_nonzero(beyond := unit - inner):
         warped += beyond.clip(-0.25, 0.25) * np.minimum(stretch / (bends * (1 + stretch * inner)), 3)
     return warped
 
