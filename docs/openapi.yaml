@@ -7140,8 +7140,15 @@ components:
             type: integer
           readOnly: true
           description: The ids of those that the assessment rests on.
+        corrections:
+          type: array
+          items:
+            type: string
+          readOnly: true
+          description: Those of the part's columns since it was saved.
       required:
       - assessment
+      - corrections
       - created
       - design
       - id

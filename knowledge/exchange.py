@@ -7,6 +7,7 @@ from knowledge.assessment.findings import MOST_EXPLAINED, explained
 from knowledge.assessment.known import Known, known_of
 from knowledge.assessment.reading import design_at, read_designs, stated
 from knowledge.assessment.verdicts import assess
+from knowledge.designs import values_today
 from products.downloads import Download
 from products.errors import InputError
 from products.exchange import SYSTEMS, NamedDesign, read_parameter_file, write_parameter_files
@@ -34,7 +35,7 @@ def saved_designs(part: Part, ids: Sequence[int]) -> list[NamedDesign]:
     found = part.designs.in_bulk(ids)
     if absent := [each for each in ids if each not in found]:
         raise InputError(f"This part has no saved design {absent[0]}.", "saved")
-    return [NamedDesign(found[each].name, found[each].record["design"]) for each in ids]
+    return [NamedDesign(found[each].name, values_today(found[each])) for each in ids]
 
 
 def assess_file(part: Part, content: bytes, filename: str) -> dict[str, Any]:

@@ -81,7 +81,7 @@ def _colours(values: pd.Series) -> dict[str, Any]:
 
 
 def _title(parameter: Parameter, width: int, line_break: str = "<br>") -> str:
-    name = parameter.name if len(parameter.name) <= width else f"{parameter.name[: width - 1]}…"
+    name = parameter.title if len(parameter.title) <= width else f"{parameter.title[: width - 1]}…"
     return text(name) + (f"{line_break}[{text(parameter.unit)}]" if parameter.unit else "")
 
 

@@ -137,11 +137,12 @@ def _rewrite(study: Study, columns: pd.DataFrame, targets: set[str]) -> None:
     """As at an import, a result is withheld if its run has failed or it looks like a mark of failure."""
     marks = study.runs.filter(failed=True).exclude(remark=NO_RESULT).values_list("id", "remark")
     failed = columns.index.isin([run for run, remark in marks if not says_nothing(remark)])
+    suspected = columns.index.isin(list(study.runs.exclude(withheld={}).values_list("id", flat=True)))
     withheld: dict[int, dict[str, float]] = {}
     for name in targets.intersection(columns):
         values, doubted = columns[name], failed
         if values.dtype != object:
-            doubted = failed | values.isin(suspected_values(values.to_numpy()))
+            doubted = failed | values.isin(suspected_values(values.to_numpy())) | (suspected & (values == 0))
             for run, value in values[doubted].dropna().items():
                 withheld.setdefault(run, {})[name] = value
         columns[name] = values.mask(doubted)

@@ -28,6 +28,12 @@ class SavedDesignSerializer(Strict):
     verdict_now = serializers.SerializerMethodField(help_text="By today's releases, limits and rules.")
     assessment = AssessmentSerializer(source="record", read_only=True, help_text="It never changes.")
     metamodels = serializers.SerializerMethodField(help_text="The ids of those that the assessment rests on.")
+    corrections = serializers.SerializerMethodField(
+        help_text="Those of the part's columns since it was saved."
+    )
+
+    def get_corrections(self, design: Design) -> list[str]:
+        return designs.corrections_since(design)
 
     @extend_schema_field(verdict_field())
     def get_verdict_now(self, design: Design) -> str:

@@ -5,6 +5,7 @@ from knowledge.exports.formulas import has_formulas
 from knowledge.exports.python import python_module
 from knowledge.exports.workbook import workbook
 from knowledge.models.releases import Metamodel
+from knowledge.releases import refuse_if_withdrawn
 from metamodels.classes.report import class_quality
 from metamodels.inputs import quantity
 from metamodels.metamodel import Metamodel as Model
@@ -15,6 +16,7 @@ from products.spreadsheets import XLSX
 
 def metamodel_file(metamodel: Metamodel) -> Download:
     """What `slassy predict` and `metamodels.load` open."""
+    refuse_if_withdrawn(metamodel)
     return Download(_name(metamodel, "slassy"), bytes(metamodel.content), "application/octet-stream")
 
 
@@ -32,6 +34,7 @@ def as_python(metamodel: Metamodel, best_readable: bool = False) -> Download:
 
 def _readable(metamodel: Metamodel, best_readable: bool) -> Model:
     """Another model gives other numbers than the server does, so it is never put in unasked."""
+    refuse_if_withdrawn(metamodel)
     model = store.opened(metamodel)
     if has_formulas(model):
         return model

@@ -65,7 +65,7 @@ def columns(request: HttpRequest, part_id: int) -> HttpResponse:
             messages.success(request, f"Corrected: {' '.join(said)}")
             return redirect(part)
     rows.sort(key=lambda row: ROLES.index(row.column.role))
-    context = {"part": part, "tab": "runs", "rows": rows, "problem": problem}
+    context = {"part": part, "rows": rows, "problem": problem}
     return render(request, "knowledge/columns.html", context)
 
 

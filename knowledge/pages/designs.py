@@ -1,5 +1,6 @@
 """Saved designs: the list, one design as a report, and several side by side."""
 
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
@@ -46,8 +47,11 @@ def report(request: HttpRequest, design_id: int) -> HttpResponse:
         "now": designs.standing(design),
         "geometry": record["geometry"]
         and {"features": record["geometry"], "density": record["setting"]["density"]},
-        "workbench": f"{reverse('workbench', args=[design.part_id])}?{urlencode(record['design'])}",
+        "corrections": designs.corrections_since(design),
     }
+    with suppress(InputError):  # its numbers would be taken in another unit; the page says so
+        query = urlencode(designs.values_today(design))
+        context["workbench"] = f"{reverse('workbench', args=[design.part_id])}?{query}"
     return render(request, "designs/report.html", context)
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from knowledge import releases, store
 from knowledge.charts import versions as charts
 from products.access import get_part
+from products.errors import InputError
 from products.models.parts import Parameter
 from products.models.studies import Study
 from slassy.accounts.permissions import engineers_only, user_of
@@ -52,7 +53,8 @@ def compare(request: HttpRequest, metamodel_id: int) -> HttpResponse:
         "studies": [Study.objects.filter(snapshot=metamodel.training_id) for metamodel in pair],
         "ranges": [(name, [each.get(name) for each in inputs]) for name in inputs[0] | inputs[1]],
         "descriptions": [model.describe() for model in models],
-        "plots": charts.side_by_side(pair, models),
+        # Across a correction, one axis could hold two units.
+        "plots": charts.side_by_side(pair, models) if pair[0].withdrawn == pair[1].withdrawn else [],
     }
     return render(request, "knowledge/compare_versions.html", context)
 
@@ -61,8 +63,11 @@ def compare(request: HttpRequest, metamodel_id: int) -> HttpResponse:
 @engineers_only
 def release(request: HttpRequest, metamodel_id: int) -> HttpResponse:
     metamodel = store.get_metamodel(request, metamodel_id)
-    releases.release(metamodel, user_of(request))
-    messages.success(request, f"Version {metamodel.version} answers for {metamodel.target.name}.")
+    try:
+        releases.release(metamodel, user_of(request))
+        messages.success(request, f"Version {metamodel.version} answers for {metamodel.target.name}.")
+    except InputError as error:
+        messages.error(request, str(error))
     return redirect("metamodels", metamodel.target.part_id)
 
 

@@ -1,6 +1,5 @@
 """Attaching recordings to runs and removing them; pages and REST both write through here."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
@@ -17,9 +16,11 @@ from metamodels.inputs import join_unit, split_unit
 from metamodels.signals import DEFAULT_KINDS, Recipe
 from products.changes import record, runs_changed
 from products.errors import InputError
+from products.fitting import renames_of
 from products.models.changes import Change
 from products.models.parts import Parameter, Part
 from products.models.studies import Run, Study
+from products.originals import digest_of
 from products.reading import Table, read_designs
 from products.reading.limits import check_bytes
 from products.reading.recordings import find_runs, id_columns, unpack
@@ -85,7 +86,8 @@ def attach(
 
 def _numbers(study: Study, filenames: list[str]) -> list[int]:
     table = _original(study)
-    positions = find_runs(table.frame, filenames, id_columns(table, study.columns))
+    former = [old for old, new in renames_of(study.part).items() if new in study.columns]
+    positions = find_runs(table.frame, filenames, id_columns(table, [*study.columns, *former]))
     return [position + 1 for position in positions]
 
 
@@ -94,7 +96,7 @@ def _original(study: Study) -> Table:
     content = study.upload.read()
     first = read_designs(content, [], decimal=".")[0]
     for sheet in set(first.sheets) - {first.sheet}:
-        if hashlib.sha256(content + sheet.encode()).hexdigest() == study.digest:
+        if digest_of(content, sheet) == study.digest:
             return read_designs(content, [], sheet=sheet, decimal=".")[0]
     return first
 

@@ -100,7 +100,9 @@ def test_a_correction_gives_what_the_right_import_would_have(part, slip, edits, 
     assert part.jobs.first().trainings.count() == len(right["targets"])
 
 
-def test_wrong_metamodels_stop_at_once_and_for_good_and_their_successor_answers(part, ask, api, engineer):
+def test_wrong_metamodels_stop_at_once_and_for_good_and_their_successor_answers(
+    part, ask, api, pages, engineer
+):
     upload(part, grid_table())
     old = learn_now(part).trainings.get().metamodel
     running, client = start_learning(part, None, "paper"), api(engineer)
@@ -126,6 +128,9 @@ def test_wrong_metamodels_stop_at_once_and_for_good_and_their_successor_answers(
     force = ask(part, "assess", design=design)["targets"]["force"]
     assert (force["value"], force["unit"], force["verdict"]) == (pytest.approx(1300, abs=5), "N", "pass")
     assert client.post(f"/api/v1/metamodels/{old.pk}/release/").status_code == 400
+    assert client.get(f"/api/v1/metamodels/{old.pk}/python/").status_code == 400
+    versions = pages(engineer).post(f"/metamodels/{old.pk}/release/", follow=True).text
+    assert ("is withdrawn" in versions, "Roll back" in versions) == (True, False)
 
 
 def test_a_target_that_is_set_aside_leaves_the_others_answering_and_can_come_back(part, ask):
@@ -236,7 +241,7 @@ def test_a_dimension_stays_one_and_a_column_can_become_one(part, ask):
     assert ask(part, "assess", design={"X_T0_W0": 3})["findings"][0]["kind"] == "geometry"
 
 
-def test_saved_designs_keep_their_record_and_follow_where_that_is_sure(part, engineer):
+def test_saved_designs_keep_their_record_and_follow_where_that_is_sure(part, engineer, ask, pages):
     upload(part, wide_table(), inputs=[*INPUTS, "die"])
     set_limit(learn_quickly(part), None, "force", upper=1400)
     saved = designs.save_design(part, engineer, "First", DESIGN | {"die": 2})
@@ -245,7 +250,11 @@ def test_saved_designs_keep_their_record_and_follow_where_that_is_sure(part, eng
     assert (saved.verdict, designs.standing(saved).verdict) == ("pass", "unknown")
     learn_quickly(part)
     assert (designs.values_today(saved), designs.standing(saved).verdict) == ({"w": 3, "angle": 50}, "pass")
+    page = pages(engineer).get(saved.get_absolute_url()).text
+    assert ("workbench/?angle=50.0&amp;w=3.0" in page, "die is ignored" in page) == (True, True)
     correct(part, w={"unit": "in"})
+    assert "Open in the workbench" not in pages(engineer).get(saved.get_absolute_url()).text
+    assert "Enter the design again" in ask(part, "cad/export", 400, system="nx", saved=[saved.pk])["detail"]
     learn_quickly(part)
     now = designs.standing(saved)
     assert (now.verdict, "width in mm" in now.reasons[0]) == ("unknown", True)

@@ -2,6 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knowledge.assessment.wording import Scale
+from tests.fixtures.benches import TOOTH
 
 
 def read(text):
@@ -21,3 +22,14 @@ def test_rounding_never_hides_that_an_interval_crosses_a_limit(limit, excess, wi
     for upper in limit + excess, limit - excess:
         shown = read(Scale("").shown(upper - width / 2, upper - width, upper, (-1e9, limit)).upper)
         assert (shown > limit) == (upper > limit)
+
+
+def test_findings_and_the_runs_page_say_what_a_parameter_means(cup, ask, pages, designer):
+    findings = ask(cup, "assess", design=TOOTH | {"X_T0_W0": 1.1, "P_C_D0": 120})["findings"]
+    said = {finding["message"].replace("\u00a0", " "): finding["parameters"] for finding in findings}
+    assert said["Tooth width is 1.1 mm: 0.9 mm below the studied range, 2 mm to 3 mm."] == ["X_T0_W0"]
+    assert any("<= tooth width / 2 is broken" in message for message in said)
+    assert [message for message in said if "X_T0" in message or "P_C" in message] == []
+    page = pages(designer).get(f"/parts/{cup.pk}/runs/", {"where": "X_T0_W0 > 2"}).text
+    assert ">Tooth width</a>" in page
+    assert "Tooth width &gt; 2" in page
