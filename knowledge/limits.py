@@ -48,7 +48,7 @@ def set_limit(
         raise InputError("A limit needs a lower bound, an upper bound or both.", "upper")
     if least is not None and most is not None and least >= most:
         raise InputError("The lower bound must be less than the upper one.", "lower")
-    meant = parameter.limit.confirmed if hasattr(parameter, "limit") else []
+    meant = list(map(float, parameter.limit.confirmed)) if hasattr(parameter, "limit") else []
     bounds = [(lower, least), (upper, most)]
     confirmed = [at for given, at in bounds if at is not None and (at in meant or unit or _has_unit(given))]
     values = {"lower": least, "upper": most, "advice": advice, "category": category, "confirmed": confirmed}

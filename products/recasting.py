@@ -14,7 +14,7 @@ from products.originals import read_again
 from products.pooling import BATCH, study_runs
 from products.reading import Column
 from products.reading.failures import suspected_values
-from products.reading.words import says_nothing
+from products.reading.words import says_failure, says_nothing
 from products.units import to_unit
 
 NO_RESULT, SUSPECTED = "no result", "suspected failure value"
@@ -96,9 +96,17 @@ def _from_file(
     for each in corrections:
         if each.old.name in table.frame:
             found = known[each.old.name]
+            if found.name in stored:
+                _check_words(study, stored[found.name][table.frame[found.name].isna()])
             each.new.kind, each.old.unit = found.kind, found.unit
             each.new.unit = each.new.unit or found.unit
     return dict(table.frame.items())
+
+
+def _check_words(study: Study, unread: pd.Series) -> None:
+    for word in unread.dropna().unique():
+        if not says_nothing(word) and not says_failure(word):
+            raise InputError(f"{unread.name} is “{word}” in {study.name}, which is not a number.", "columns")
 
 
 def _from_runs(

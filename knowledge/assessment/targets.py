@@ -85,7 +85,7 @@ class Target:
             Stray(
                 side,
                 f"No run comes near the limit of {self.scale.exact(bound)} {rest}",
-                bound in self.limit.confirmed,
+                bound in map(float, self.limit.confirmed),
             )
             for side, bound in zip(("lower", "upper"), self.bounds, strict=True)
             if 0 < abs(bound) < np.inf and not smallest / STRAY <= abs(bound) <= max(-least, most) * STRAY

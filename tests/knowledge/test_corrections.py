@@ -289,6 +289,11 @@ def test_a_column_is_taken_from_the_sheet_and_with_the_decimal_mark_of_the_impor
     assert "counts as not known" in part.studies.last().notes[-1]
 
 
+def test_a_category_that_is_no_number_is_not_lost(part):
+    upload(part, study_table(12).assign(alloy=["6061", "7075", "AlMg3"] * 4), inputs=[*INPUTS, "alloy"])
+    assert "“AlMg3” in study.csv, which is not a number" in refusal(part, alloy={"kind": "number"})
+
+
 def test_a_file_whose_rows_no_longer_match_gives_no_column(part):
     study = upload(part, wide_table(), inputs=INPUTS)
     study.upload.chunks.update(content=wide_table()[::-1].to_csv(index=False).encode())
