@@ -10,10 +10,10 @@ from products.exchange import catia, nx, solidworks
 from products.exchange.spelling import digits, drawing_unit, identifiers
 from products.exchange.system import Entry, NamedDesign, Record, System
 from products.numerals import is_number, split_quantity
-from products.reading.forms import read_text
+from products.reading.forms import is_workbook, read_text
 from products.reading.table import Column, listing, quote
 from products.reading.text import decode_lines
-from products.reading.workbook import is_workbook, read_workbook
+from products.reading.workbook import read_workbook
 from products.units import convert, looks_like_unit, to_unit
 
 SYSTEMS = {"catia": catia.CATIA, "solidworks": solidworks.SOLIDWORKS, "nx": nx.NX}

@@ -17,9 +17,9 @@ _BOOKKEEPING = re.compile(
     r"|pt type|center pt|std rfolge|dlauf rfolg|ztrl punkt|punkttyp|blöcke"
     r"|date|datum|time ?stamp|date ?time|comments?|notes?|remarks?|description|bemerkung(?:en)?|kommentar"
     r"|(?:cpu|solver|wall|elapsed|run|computing|computation) ?(?:clock )?time(?: s)?|rechenzeit|seed"
-    r"|time (?:req|required|taken|elapsed)(?: s)?|retain(?:ed)?|page|seite"
+    r"|time (?:req|required|taken|elapsed)(?: s)?|retain(?:ed)?"
 )
-_CIRCUMSTANCE = re.compile(
+CIRCUMSTANCE = re.compile(
     r"(?:operator|op[ée]rateur|inspector|technician|tester|engineer|analyst|author|user|owner|initials|\w+ by"
     r"|machine|rig|station|lab|laboratory|site|plant|shift|batch|lot|supplier|project|host|solver|version"
     r"|bediener|bearbeiter|prüfer|werker|maschine|anlage|labor|schicht|charge|lieferant|projekt)"
@@ -82,4 +82,4 @@ def _counts_up(values: np.ndarray) -> bool:
 def is_circumstance(column: Column, values: pd.Series) -> bool:
     """Who made a run, where and from which lot: that may be a factor of a plan, but is never a result."""
     measured = column.kind == "number" and (column.unit not in ("", "-") or (values.dropna() % 1).any())
-    return not measured and bool(_CIRCUMSTANCE.fullmatch(words_of(column.name)))
+    return not measured and bool(CIRCUMSTANCE.fullmatch(words_of(column.name)))

@@ -39,6 +39,7 @@ def _read_flag(source: Field) -> Flag | None:
     if bad := set(filter(_says_bad, levels)):
         return Flag(runs(bad), worded=True)
     yes, no = ({level for level in levels if answer.fullmatch(fold(level))} for answer in (YES, NO))
+    yes |= {level for level in levels - no if no and level.lstrip("-").isdecimal()}  # codes of errors
     if levels - {""} != yes | no:
         return None
     name = words_of(source.name)

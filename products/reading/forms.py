@@ -5,11 +5,18 @@ from products.reading.grid import Grid, Progress
 from products.reading.latex import is_latex, read_latex
 from products.reading.logs import is_log, read_log
 from products.reading.text import decode_lines, read_lines
-from products.reading.workbook import is_workbook, read_workbook
+
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLE))
 
 
 def read_grid(data: bytes, sheet: str | None, progress: Progress) -> Grid:
     if is_workbook(data):
+        from products.reading.workbook import read_workbook  # commands on text start without its libraries
+
         return read_workbook(data, sheet, progress)
     return read_text(decode_lines(data), progress)
 

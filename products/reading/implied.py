@@ -5,16 +5,18 @@ from collections import defaultdict
 
 import numpy as np
 
+from products.reading.bookkeeping import CIRCUMSTANCE
 from products.reading.fields import Field
 from products.reading.grid import HELD, TEXT, Grid
 from products.reading.limits import MAX_NAME_LENGTH, MAX_UNIT_LENGTH, check_shape
-from products.reading.words import tidy
+from products.reading.words import tidy, words_of
 from products.units import split_name
 
 SAMPLE = 300
 _DITTO = re.compile(
     r"""-? ?(?:["“”„〃]|'') ?-?|ditto|dito|dto\.?|idem|s\. ?o\.|same as above""", re.IGNORECASE
 )
+_CLOCK = re.compile(r"^time$|\b(?:date|datum|started|finished|elapsed|duration|page|seite)\b")
 _SETTING = re.compile(r"\W*([^\W\d][^=:]*?) ?[=:] ?([^=:]{1,40}?)[ =:*#-]*")
 
 
@@ -44,8 +46,8 @@ def _heads_blocks(filled: np.ndarray, later: list[Field]) -> bool:
     return any((cells == cells[0]).all() and cells[0, 0] and cells[0, -1] != cells[0, 0] for cells in blocks)
 
 
-def read_settings(grid: Grid, runs: np.ndarray) -> dict[str, dict[int, str]]:
-    """Lines such as `thickness = 2 mm` that head a table's sections: the values, by label and position."""
+def read_sections(grid: Grid, runs: np.ndarray) -> list[Field]:
+    """Lines such as `thickness = 2 mm` between the runs hold for those below them, and become a column."""
     settings: dict[str, dict[int, str]] = defaultdict(dict)
     others = np.setdiff1d(np.arange(runs[-1]), runs, assume_unique=True)
     for position in others.tolist() if len(others) and others[-1] > runs[0] else []:
@@ -53,21 +55,14 @@ def read_settings(grid: Grid, runs: np.ndarray) -> dict[str, dict[int, str]]:
         for part in re.split(r"; ?|, ?(?=[^\W\d])", line) if len(line) < MAX_NAME_LENGTH else []:
             if match := _SETTING.fullmatch(part):
                 settings[match[1]][position] = match[2].strip(" ,")
-    return {
-        label: values
-        for label, values in settings.items()
-        if min(values) < runs[0] < max(values) and len(set(values.values())) > 1
-    }
-
-
-def add_settings(
-    fields: list[Field], settings: dict[str, dict[int, str]], runs: np.ndarray, notes: list[str]
-) -> None:
-    """Each setting holds for the runs below it, and becomes a column."""
-    check_shape(len(runs), len(fields) + len(settings))
-    for label, values in reversed(settings.items()):
-        name, unit = split_name(label)
-        if name not in (field.name for field in fields) and len(unit) <= MAX_UNIT_LENGTH:
-            cells = np.array(list(values.values()), TEXT)[np.searchsorted(list(values), runs) - 1]
-            fields.insert(0, Field(name, name, unit, cells, np.zeros(len(runs), HELD)))
-            notes.append(f"{name} is taken from the lines between the runs, for the runs below each.")
+    fields = []
+    for label, values in settings.items():
+        (name, unit), levels = split_name(label), list(values.values())
+        counts = any(levels == [str(start + i) for i in range(len(levels))] for start in (0, 1)) and not unit
+        if min(values) < runs[0] < max(values) and len(set(levels)) > 1 and len(unit) <= MAX_UNIT_LENGTH:
+            check_shape(len(runs), len(grid.columns) + len(fields))
+            cells = np.array(levels, TEXT)[np.searchsorted(list(values), runs) - 1]
+            about = counts or _CLOCK.search(words_of(name)) or CIRCUMSTANCE.fullmatch(words_of(name))
+            aside = "labels the sections" if about else ""
+            fields.append(Field(name, name, unit, cells, np.zeros(len(runs), HELD), aside=aside))
+    return fields

@@ -12,7 +12,7 @@ from products.reading.fields import Block, Field, join_blocks
 from products.reading.grid import Grid
 from products.reading.header import find_header
 from products.reading.headings import Header, read_header
-from products.reading.implied import add_settings, fill_from_above, read_settings
+from products.reading.implied import fill_from_above, read_sections
 from products.reading.shape import Shape
 from products.reading.summaries import is_labelled_summary, summaries_at_the_edges
 from products.reading.table import name_rows, quote
@@ -39,13 +39,14 @@ def lay_out(grid: Grid, has_results: bool = True) -> Layout:
         raise InputError("The file has a header but no runs.", "file")
     short = np.concatenate([_check_widths(grid, *block) for block in blocks])
     runs = np.concatenate([runs for _, runs in blocks])
-    settings = read_settings(grid, runs)
+    sections = read_sections(grid, runs)
     fields = join_blocks(grid, blocks, notes)
     fill_from_above(fields, notes)
     if not any(field.named for field in fields):
         notes.append("The file has no header, so its columns are numbered.")
-    add_settings(fields, settings, runs, notes)
-    return Layout(fields, grid.rows[runs], short, notes)
+    sections = [each for each in sections if each.name not in {field.name for field in fields}]
+    notes += [f"{each.name} is taken from the line above each section of runs." for each in sections]
+    return Layout(sections + fields, grid.rows[runs], short, notes)
 
 
 def _find_blocks(grid: Grid, has_results: bool, notes: list[str]) -> list[Block]:

@@ -13,10 +13,10 @@ import pandas as pd
 
 from products.errors import InputError
 from products.reading.bookkeeping import why_bookkeeping
+from products.reading.forms import is_workbook
 from products.reading.reader import read_designs
 from products.reading.table import Column, Table, listing, quote
 from products.reading.words import fold, tidy
-from products.reading.workbook import is_workbook
 from products.units import convert
 from products.zips import uploaded_archive
 

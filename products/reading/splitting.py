@@ -31,11 +31,21 @@ def split_lines(lines: list[str], progress: Progress) -> Grid:
     elif delimiter != ";" and all(line.endswith(";") for line in sample):  # padded by a spreadsheet
         lines[:] = (line.rstrip(";") for line in lines)
     aligned = delimiter in ALIGNED
+    if (aligned or delimiter == "|") and any("|" in line for line in sample):
+        lines[:] = (_without_markup(line, aligned) for line in lines)
     rows = split_aligned(lines, delimiter) if aligned else split_delimited(lines, delimiter)
     rows = _mend_header(rows, lines[:SEARCH_ROWS], delimiter)
     grid = gather(rows, len(lines), progress)
     grid.delimiter = SPACE if aligned else delimiter
     return grid
+
+
+def _without_markup(line: str, aligned: bool) -> str:
+    """Between aligned cells, a bar is only drawn. Wikis embolden cells, and double the bars of a header."""
+    if aligned:
+        return re.sub(r"(?<!\S)\|(?!\S)", " ", line)
+    line = re.sub(r"\*\*([^*|]+)\*\*", r"\1", line)
+    return line.replace("||", "|") if re.fullmatch(r"(?:\|\|[^|\d][^|]*)+\|\|\s*", line) else line
 
 
 def _find_delimiter(lines: list[str]) -> str:
@@ -63,6 +73,8 @@ def _find_delimiter(lines: list[str]) -> str:
         return numbers * parted, even
 
     best = max(DELIMITERS, key=merit)
+    if best in ALIGNED:  # spaces within cells, as in `60 Shore A`, free more numbers than the right mark does
+        best = next((mark for mark in "\t;" if merit(mark)[1] == 1 and _parts_a_table(filled, mark)), best)
     # A rare mark counts only where no usual one will do, as it also stands in times and ratios.
     if not _parts_a_table(filled, best):
         best = next((mark for mark in RARE_DELIMITERS if _parts_a_table(filled, mark)), best)

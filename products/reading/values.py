@@ -22,6 +22,7 @@ _PLAIN = b"0123456789.eE+-\n"
 _SURELY_POINT = re.compile(r"\.(?!\d{3}$)|^[-+]?(?:0|\d{4,})?\.", re.MULTILINE)
 _BOOKED = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")  # negative numbers as accounts and SAP write them
 _IN_PERCENT = re.compile(r"%|per ?cent|prozent|pct", re.IGNORECASE)
+_MEASUREMENT = re.compile(r"-?\d+[.,]\d+ (\D{1,30})")
 _CURRENCY = re.compile(r"(-?)([€$£]) ?(.+)")
 
 
@@ -76,8 +77,10 @@ def _read_both_ways(source: Field) -> Reading:
     codes, texts = pd.factorize(source.cells.astype(object))
     point, comma = _read_simple(texts.tolist())
     units = np.full(len(texts), "", object)
-    for i in np.flatnonzero(np.isnan(point) & np.isnan(comma)).tolist():
-        point[i], comma[i], units[i] = _read_cell(texts[i], source.unit)
+    others = np.flatnonzero(np.isnan(point) & np.isnan(comma))
+    unit = source.unit or _shared_unit(texts[others[:100]].tolist())
+    for i in others.tolist():
+        point[i], comma[i], units[i] = _read_cell(texts[i], unit)
     point, comma = point[codes], comma[codes]
     comma[source.typed] = point[source.typed]
     proofs = (~np.isnan(point) & np.isnan(comma), np.isnan(point) & ~np.isnan(comma))
@@ -89,6 +92,12 @@ def _read_both_ways(source: Field) -> Reading:
         _drop_stray_units(reading)
     reading.words = Counter(source.cells[~reading.found].tolist())
     return reading
+
+
+def _shared_unit(texts: list[str]) -> str:
+    """What follows each of many measurements is their unit, however rare: `kilonewton`, `Shore A`."""
+    units = Counter(match[1] for text in texts if (match := _MEASUREMENT.fullmatch(text)))
+    return next((unit for unit, count in units.items() if count > max(5, 0.8 * len(texts))), "")
 
 
 def _read_simple(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -18,8 +18,8 @@ FAILURE = re.compile(
     r"|^[-+]?(?:inf(?:inity)?|∞)$|#(?:inf|ind|qnan)",
     re.IGNORECASE,
 )
-YES = re.compile(r"y(?:es)?|true|ja?|wahr|oui|vrai|1(?:[.,]0+)?|[x✓✔]")  # these two match a `fold`
-NO = re.compile(r"no?|false|nein|falsch|non|faux|0(?:[.,]0+)?|[✗✘]")
+YES = re.compile(r"y(?:es)?|true|ja?|wahr|oui|vrai|1(?:[.,]0+)?|[x✓✔✅]")  # these two match a `fold`
+NO = re.compile(r"no?|false|nein|falsch|non|faux|0(?:[.,]0+)?|[✗✘❌]")
 BOUND = re.compile(r"(?:[<>≤≥~≈]=?|ca\.?) ?[-+]?[\d.,]+.{0,8}|[\d.,]+ ?(?:-|–|to) ?[\d.,]+")
 SUMMARY = re.compile(
     r"(?:(?:grand|sub) ?)?(?:totale?s?|sum|summe|somme|gesamt(?:ergebnis)?|count|anzahl"
@@ -50,7 +50,7 @@ _FOOTNOTE = re.compile(r"(?<=\w|[)%])\s?[*†‡ᵃᵇᶜᵈᵉᶠ]+\)?$")
 _WRAPPED = re.compile(
     r"""'(.+)|="(.+)"|(?:np\.(?:float|int)\d+|tensor|Decimal)\('?(.+?)'?\)|\[ ?(\S*\.\S*) ?\]"""
 )
-_POWER = re.compile(r"^([-+−]?[\d.,]+)\s?[×x·*]\s?10(?:\^\(?([-+−]?\d+)\)?|([⁻⁺]?[⁰¹²³⁴-⁹]+))")
+_POWER = re.compile(r"^([-+−]?[\d.,]+)\s?(?:[×x·*]\s?10|\*(?=\^))(?:\^\(?([-+−]?\d+)\)?|([⁻⁺]?[⁰¹²³⁴-⁹]+))")
 _GUARD = re.compile(r"^'(?=[=+\-@])")  # keeps a spreadsheet from taking text for a formula
 _RULE = re.compile(r"[-=_+:| ]{3,}")
 COMMENT = re.compile(r"#+|%+|//|\$#?|!|\*\*")

@@ -29,7 +29,6 @@ from products.reading.percentages import mark_percentages
 from products.reading.table import listing, quote
 from products.units import looks_like_unit
 
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = (
     CalamineError,
     zipfile.BadZipFile,
@@ -40,10 +39,6 @@ _DAMAGE = (
     RuntimeError,
     UnicodeError,
 )
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLE))
 
 
 def read_workbook(data: bytes, sheet: str | None, progress: Progress) -> Grid:
@@ -61,7 +56,7 @@ def sheet_names(data: bytes) -> list[str]:
 @contextmanager
 def _opened(data: bytes) -> Iterator[tuple[CalamineWorkbook, Merged | None]]:
     try:
-        merged = survey(data) if data.startswith(_ZIP) else None
+        merged = survey(data) if data.startswith(b"PK") else None
         yield CalamineWorkbook.from_filelike(io.BytesIO(data)), merged
     except PasswordError:
         raise InputError("The workbook is protected by a password. Save it without one.", "file") from None

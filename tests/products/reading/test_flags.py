@@ -36,6 +36,7 @@ def test_a_flag_on_runs_without_results_is_no_target(flag, missing):
 def test_a_flag_may_stand_first_or_have_a_name_that_tells_nothing():
     assert_is_the_study(read(f"OK,{CSV}", *lines(missing="0", before=lambda n: [str(int(n != 5))])))
     assert_is_the_study(flagged("q", "1", "0"))
+    assert_is_the_study(flagged("rc", "0", "137"))
 
 
 def test_the_zero_of_a_flagged_run_can_be_kept():

@@ -172,6 +172,17 @@ WITH_UNITS = {
         *(f"│ {line} │" for line in lines(" ┆ ", "null")),
         "└───┴───┴───┘",
     ],
+    "aligned, with bars": ["| " + "  ".join(HEADER) + " |", *(f"| {line} |" for line in lines("  ", "."))],
+    "a wiki": [
+        f"||{'||'.join(HEADER)}||",
+        *(f"|{line}|".replace("2650.5", "**2650.5**") for line in lines("|", " ")),
+    ],
+    "sessions": [
+        *(
+            f"# host: node{n}\n# elapsed = {n}.5 s\n# Series: {n // 3 + 1}\n{CSV}\n" * (n % 3 == 0) + line
+            for n, line in enumerate(lines())
+        )
+    ],
     "full-width brackets": ["width（mm）,angle（deg）,force（kN）", *lines()],
     "Tecplot": ['TITLE="cups"', "VARIABLES = " + ", ".join(f'"{h}"' for h in HEADER), *lines(" ", "nan")],
     "ditto marks": [CSV, *(f"{w if a == 30 else '〃'},{a},{f or ''}" for w, a, f in RUNS)],

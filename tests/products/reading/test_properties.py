@@ -142,6 +142,7 @@ PIECES = [
     "nan",
     "Mean",
 ]
+PIECES += ["a=1 ", "b: 2,", " ± 3", "(2)", "〃", "...", "OK", "0", "│", "×10^"]
 PIECES += [
     "failed",
     "Status",

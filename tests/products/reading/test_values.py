@@ -89,8 +89,14 @@ def test_a_number_is_read_without_its_scatter_or_footnote_and_that_is_said(cell)
 
 
 def test_powers_of_ten_are_read_unless_it_is_open_what_they_apply_to():
-    cells = "1.5 × 10^3", "1.5·10⁻³", "1.5x10^(-3)", "[1.5]", "1.5 ± 2 × 10^-3", "1.5(2)e-3"
+    cells = "1.5 × 10^3", "1.5·10⁻³", "1.5*^-3", "[1.5]", "1.5 ± 2 × 10^-3", "1.5(2)e-3"
     assert column(*cells)[0] == [1500, 0.0015, 0.0015, 1.5, None, None]
+
+
+def test_what_follows_many_measurements_is_their_unit_but_not_what_follows_counts():
+    values, table = column(*(f"{n}.5 Shore A" for n in range(6)))
+    assert (values[5], table.columns[1].unit) == (5.5, "Shore A")
+    assert column(*(f"{n}. Versuch" for n in range(6)))[0][5] == "5. Versuch"
 
 
 def test_a_unit_may_begin_with_a_digit():
