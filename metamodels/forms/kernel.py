@@ -143,7 +143,10 @@ class KernelForm(Form):
     def covariance(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """The prior covariance between two sets of designs, on the scale of `noise`."""
         points, others = self._points(first), self._points(second)
-        return self._covariance(points, others, Curved(self.kernel, others).against(points))
+        covariance = Curved(self.kernel, others).against(points)
+        for rows in stretches(*covariance.shape):
+            covariance[rows] += self.kernel.straight(points[rows], others)
+        return covariance
 
     def relevance(self) -> np.ndarray:
         return self.influence

@@ -39,18 +39,15 @@ class Doubt:
             raise DataError(f"{model.target} hardly varies, so its runs do not show where to plan more.")
         # The variance needs no results, so a run that is pending or has failed counts as done.
         known = np.vstack([pending, study.failed, study.x[order]])[:MOST_KNOWN_RUNS]
-        prior = process.covariance(known, known)
-        noise = max(process.noise, LEAST_NOISE * prior.diagonal().mean())
-        root = cholesky(prior + noise * np.eye(len(known)), lower=True)
-        explained = solve_triangular(root, process.covariance(known, candidates), lower=True)
-        covariance = process.covariance(candidates, candidates) - explained.T @ explained
+        covariance, noise = _remaining(process, known, candidates)
         if not model.classes:
             # The process sees a power of the target, but errors count in the target's own unit.
             values = process.values(candidates[: len(weights)]).clip(y.min(), y.max())
             weights = weights * np.exp(2 * (1 - process.target.power) * process.target.logs(values))
         total = weights @ covariance.diagonal()[: len(weights)]
         bearing = covariance[:, : len(weights)] * np.sqrt(weights / max(total, 1e-300))
-        return cls(covariance + noise * np.eye(len(candidates)), bearing @ bearing.T)
+        covariance.flat[:: len(covariance) + 1] += noise
+        return cls(covariance, bearing @ bearing.T)
 
     def gains(self, chosen: list[int]) -> np.ndarray:
         """The share of the variance that each candidate removes, once the `chosen` have been run."""
@@ -59,3 +56,20 @@ class Doubt:
         variance = self.covariance.diagonal() - (echo * cross).sum(axis=0)
         removed = self.overlap.diagonal() + (echo * (overlap[:, chosen] @ echo - 2 * overlap)).sum(axis=0)
         return np.maximum(removed, 0) / np.maximum(variance, 1e-9 * self.covariance.diagonal())
+
+
+def _remaining(process: KernelForm, known: np.ndarray, candidates: np.ndarray) -> tuple[np.ndarray, float]:
+    """The candidates' covariance once the `known` designs have been run, and the noise.
+
+    The matrices are large, so each is transposed into LAPACK's order and overwritten.
+    """
+    prior = process.covariance(known, known).T
+    noise = max(process.noise, LEAST_NOISE * prior.diagonal().mean())
+    prior[np.diag_indices(len(known))] += noise
+    root = cholesky(prior, lower=True, overwrite_a=True, check_finite=False)
+    cross = process.covariance(candidates, known).T
+    explained = solve_triangular(root, cross, lower=True, overwrite_b=True, check_finite=False)
+    del prior, root
+    covariance = process.covariance(candidates, candidates)
+    covariance -= explained.T @ explained
+    return covariance, noise
