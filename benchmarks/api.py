@@ -1,8 +1,9 @@
 """How long assessing takes beside `GET /api/v1/me/`, on a real server with default metamodels.
 
-    python -m benchmarks.api [TABLE TARGET]...
+    python -m benchmarks.api [TABLE TARGET[,TARGET]...]...
 
-It times the demo's toothed cup, a synthetic study of 1,000 runs, and any tables that you name.
+It times the demo's toothed cup, a synthetic study of 1,000 runs, and any tables that you name, each with a
+limit on every target. An empty list of targets takes those that the upload proposes.
 """
 
 import json
@@ -68,14 +69,17 @@ def measure(server: Server, part: int) -> dict[str, float]:
     return {name: median(each) for name, each in times.items()}
 
 
-def learnt_part(server: Server, name: str, content: str | bytes, target: str) -> int:
-    part = server.add_part(name, content, [target], filename=name)
+def learnt_part(server: Server, name: str, content: str | bytes, targets: list[str]) -> int:
+    part = server.add_part(name, content, targets, filename=name)
     server.learn(part, "auto")
-    middle = server.post(
-        f"parts/{part}/assess/", {"designs": random_designs(server.get(f"parts/{part}/form/"), 99)}
-    )
-    limit = median(each["value"] for one in middle["assessments"] for each in one["targets"].values())
-    server.post(f"parts/{part}/limits/", {"target": target, "upper": limit})
+    designs = random_designs(server.get(f"parts/{part}/form/"), 99)
+    answers = [
+        each["targets"] for each in server.post(f"parts/{part}/assess/", {"designs": designs})["assessments"]
+    ]
+    for target, first in answers[0].items():
+        if first["value"] is not None and "class" not in first:
+            limit = median(each[target]["value"] for each in answers)
+            server.post(f"parts/{part}/limits/", {"target": target, "upper": limit})
     return part
 
 
@@ -91,10 +95,13 @@ def main(arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory() as home, Server(home, "--demo") as server:
         parts = {
             "toothed cup": learnt_cup(server),
-            "synthetic": learnt_part(server, "synthetic.csv", synthetic_study(), "y"),
+            "synthetic": learnt_part(server, "synthetic.csv", synthetic_study(), ["y"]),
         }
-        for table, target in zip(map(Path, arguments[::2]), arguments[1::2], strict=True):
-            parts[table.stem] = learnt_part(server, table.name, table.read_bytes(), target)
+        for table, listed in zip(map(Path, arguments[::2]), arguments[1::2], strict=True):
+            targets = listed.split(",") if listed else []
+            parts[f"{table.stem}: {listed or 'all'}"] = learnt_part(
+                server, table.name, table.read_bytes(), targets
+            )
         print(f"| part | metamodels | `me` | one design (goal: 2×) | {MANY:,} designs (goal: 150×) |")
         print("|---|---|---|---|---|")
         for name, part in parts.items():
