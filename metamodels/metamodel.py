@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -169,14 +170,17 @@ class Metamodel:
             raise DataError(f"{self.target} is a number, and has no classes.")
         return np.concatenate([self.form.values(x) for x in blocks(self.study.bind(columns))])
 
-    def evaluate(self, columns: Columns) -> Prediction:
+    def evaluate(self, columns: Columns, *, intervals: bool = True, threads: int = 1) -> Prediction:
+        """Without `intervals`, both bounds are the value. The answer is the same for any `threads`."""
         x = self.study.bind(columns)
         known = self.study.in_known_group(columns, len(x))
+        work = self._evaluate if intervals else self._without_intervals
         if len(x) <= BLOCK:
-            prediction = self._evaluate(x, known)
+            prediction = work(x, known)
         else:
-            parts = map(self._evaluate, blocks(x), blocks(known), strict=True)
-            prediction = Prediction(*map(np.concatenate, zip(*parts, strict=True)))
+            with ThreadPoolExecutor(threads, initializer=partial(np.seterr, **np.geterr())) as pool:
+                parts = pool.map(work, blocks(x), blocks(known))
+                prediction = Prediction(*map(np.concatenate, zip(*parts, strict=True)))
         self._as_held(prediction.inside, columns)
         return prediction
 
@@ -203,9 +207,15 @@ class Metamodel:
             upper = np.where(known, high, np.maximum(high, upper))
         return Prediction(values, lower, upper, inside)
 
+    def _without_intervals(self, x: np.ndarray, known: np.ndarray) -> Prediction:
+        values = self._values(x)
+        return Prediction(values, values, values, self.domain.locate(x)[0])
+
     def values(self, columns: Columns) -> np.ndarray:
-        outputs = np.concatenate([self.form.values(x) for x in blocks(self.study.bind(columns))])
-        return np.maximum(self._value(outputs), self.floor)
+        return np.concatenate([self._values(x) for x in blocks(self.study.bind(columns))])
+
+    def _values(self, x: np.ndarray) -> np.ndarray:
+        return np.maximum(self._value(self.form.values(x)), self.floor)
 
     def departures(self, design: Mapping[str, Any]) -> list[Departure]:
         """Why one design lies outside the studied domain; empty if it is inside."""

@@ -41,7 +41,7 @@ def profile(
     ]
 
 
-def feasible_map(known: Known, design: Design, x: str, y: str) -> dict[str, Any]:
+def feasible_map(known: Known, design: Design, x: str, y: str, only_limited: bool = False) -> dict[str, Any]:
     """Rows go with `y`, and each row's entries with `x`."""
     across, up = _varied(known, x, "x"), _varied(known, y, "y")
     if across is up:
@@ -49,7 +49,7 @@ def feasible_map(known: Known, design: Design, x: str, y: str) -> dict[str, Any]
     xs, ys = _grid(across, MAP_POINTS), _grid(up, MAP_POINTS)
     count = len(xs) * len(ys)
     columns = _swept(known, design, {across.name: np.tile(xs, len(ys)), up.name: ys.repeat(len(xs))})
-    assessments = assess(known, columns, count)
+    assessments = assess(known, columns, count, [] if only_limited else None)
     return {
         "x": {"name": across.name, "unit": across.unit, "values": xs.tolist()},
         "y": {"name": up.name, "unit": up.unit, "values": ys.tolist()},

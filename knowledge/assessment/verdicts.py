@@ -1,6 +1,7 @@
 """The one path from designs to verdicts. It takes columns, so one design and 100,000 go the same way."""
 
 import math
+import os
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from products.geometry.batch import buildable
 
 VERDICTS = Verdict.values
 PASS, MARGINAL, UNKNOWN, FAIL = range(4)
+THREADS = min(os.process_cpu_count() or 1, 4)  # for one batch; more would mostly wait for the interpreter
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def assess_one(known: Known, design: Design) -> Assessments:
 
 
 def assess(known: Known, designs: Columns, count: int, targets: list[Target] | None = None) -> Assessments:
-    """`targets` spares work where only some are wanted; those with limits are always estimated."""
+    """`targets` spares work: of those without limits, only these are estimated, and with no interval."""
     wanted = known.targets.values() if targets is None else dict.fromkeys([*known.limited, *targets])
     as_studied: dict[tuple[str, Value], np.ndarray] = {}
     estimates = {}
@@ -96,7 +98,9 @@ def assess(known: Known, designs: Columns, count: int, targets: list[Target] | N
                 if held not in as_studied:
                     as_studied[held] = same(designs[held[0]], held[1])
                 covered &= as_studied[held]
-            estimates[target.name] = _estimate(target, designs, covered)
+            estimates[target.name] = _estimate(
+                target, designs, covered, targets is None or bool(target.limit)
+            )
 
     derived, rules = _calculated(known, designs, count)
     possible = _buildable(known, designs, count)
@@ -143,13 +147,13 @@ def same(column: np.ndarray, value: Value) -> np.ndarray:
     return np.isnan(column) if value != value else np.abs(column - value) <= 1e-6 * abs(value)
 
 
-def _estimate(target: Target, designs: Columns, covered: np.ndarray) -> Estimate:
+def _estimate(target: Target, designs: Columns, covered: np.ndarray, intervals: bool) -> Estimate:
     verdict = np.full(len(covered), UNKNOWN)
     if target.model is None or not len(covered):
         nothing, nowhere = np.full(len(covered), np.nan), np.zeros(len(covered), bool)
         return Estimate(target, nothing, nothing, nothing, nowhere, nowhere, verdict)
     columns, strange = as_studied_categories(target, designs)
-    prediction = target.model.evaluate(columns)
+    prediction = target.model.evaluate(columns, intervals=intervals, threads=THREADS)
     value, lower, upper = prediction.value, prediction.lower, prediction.upper
     if strange is not None:
         value, lower, upper = (np.where(strange, np.nan, each) for each in (value, lower, upper))

@@ -109,7 +109,7 @@ def _profile(known: Known, design: Design, form: QueryDict) -> Context:
 
 
 def _map(known: Known, design: Design, form: QueryDict) -> Context:
-    mapped = exploring.feasible_map(known, design, form.get("x", ""), form.get("y", ""))
+    mapped = exploring.feasible_map(known, design, form.get("x", ""), form.get("y", ""), only_limited=True)
     return {"figure": charts.region(known, design, mapped)}
 
 

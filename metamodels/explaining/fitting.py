@@ -11,10 +11,9 @@ from metamodels.filters import Filters
 from metamodels.forms.base import Form
 from metamodels.learners import registry
 from metamodels.learners.base import Effort
+from metamodels.metamodel import blocks
 from metamodels.sample import Sample
 from metamodels.study import Study
-
-BLOCK = 1024
 
 
 class Analysis(Protocol):
@@ -45,8 +44,7 @@ def metric(study: Study) -> dict[str, str]:
 
 def outputs(study: Study, form: Form, x: np.ndarray) -> np.ndarray:
     """Values (designs,), or probabilities (designs, classes)."""
-    blocks = [form.values(x[start : start + BLOCK]) for start in range(0, len(x), BLOCK)]
-    return np.maximum(np.concatenate(blocks), study.floor)
+    return np.maximum(np.concatenate([form.values(block) for block in blocks(x)]), study.floor)
 
 
 def error(predicted: np.ndarray, y: np.ndarray) -> float:

@@ -26,7 +26,7 @@ def rises(study: Study, learner: str, fold: int) -> dict:
     x, y = np.tile(study.x[runs], (shuffles, 1)), np.tile(study.y[runs], shuffles)
     # Values come from all runs: within a held-out group, an input may not vary at all.
     donors = np.concatenate([random.permutation(len(study.y))[: len(runs)] for _ in range(shuffles)])
-    base, found = error(outputs(study, form, x), y), []
+    base, found = error(outputs(study, form, study.x[runs]), study.y[runs]), []
     for column in range(x.shape[1]):
         kept, x[:, column] = x[:, column].copy(), study.x[donors, column]
         found.append(error(outputs(study, form, x), y) - base)

@@ -64,6 +64,15 @@ def _activate(sums: np.ndarray, swish: bool) -> None:
         sums[unit] = sums[unit] * (1 + above / below) if swish else above / below
 
 
+def activated(sums: np.ndarray, activation: str) -> np.ndarray:
+    """“tanh” or “swish”. It overwrites `sums` where they are C-ordered doubles."""
+    sums = np.ascontiguousarray(sums, float)
+    flat = sums.reshape(-1)
+    for some in stretches(len(flat), 4):
+        _activate(flat[some], activation == "swish")
+    return sums
+
+
 @stored("network")
 @dataclass(frozen=True, eq=False)
 class Network(Form):
@@ -106,11 +115,9 @@ class Network(Form):
 
     def _hidden(self, units: np.ndarray) -> np.ndarray:
         for layer in self.layers[:-1]:
-            units = np.matmul(units, layer[:, :-1], dtype=float, order="C")
-            units += layer[:, -1:]
-            sums = units.reshape(-1)
-            for some in stretches(len(sums), 4):
-                _activate(sums[some], self.activation == "swish")
+            sums = units @ layer[:, :-1]
+            sums += layer[:, -1:]
+            units = activated(sums, self.activation)
         return units
 
     def relevance(self) -> np.ndarray | None:

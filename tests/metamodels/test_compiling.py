@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from metamodels import DataError, compiling, load
-from metamodels.forms.network import _activate
+from metamodels.forms.network import activated
 from metamodels.learners.gaussian_process import SmoothGaussianProcess
 from metamodels.sample import Sample
 
@@ -57,6 +57,15 @@ def test_compiling_changes_no_bit_of_a_prediction(name, monkeypatch):
     assert predicted[0].notna().all(axis=None)
 
 
+def test_threads_and_leaving_out_the_intervals_change_no_value():
+    model = load(STORED / "gaussian_process.slassy")
+    designs = designs_for(model, 2500)
+    whole, bare = model.evaluate(designs), model.evaluate(designs, intervals=False)
+    np.testing.assert_array_equal(model.evaluate(designs, threads=3), whole)
+    np.testing.assert_array_equal(bare, [whole.value, whole.value, whole.value, whole.inside])
+    assert whole.value[-1] == pytest.approx(model.values(designs[-1:])[0], rel=1e-12)
+
+
 def test_a_server_has_compiled_all_that_its_requests_need(monkeypatch):
     monkeypatch.setattr(compiling.Loop, "spent", 0.0)
     compiling.compile_all()
@@ -93,9 +102,7 @@ def test_the_deviation_of_a_process_agrees_with_the_textbook_formula():
 
 def test_the_activations_agree_with_numpys_tanh(either_way):
     sums = np.r_[np.linspace(-25, 25, 20_001), 0, 1e-300, -1e-9, 1e6, -1e6, np.nan]
-    plain, swish = sums.copy(), sums.copy()
-    _activate(plain, False)
-    _activate(swish, True)
+    plain, swish = activated(sums.copy(), "tanh"), activated(sums.copy(), "swish")
     np.testing.assert_allclose(plain, np.tanh(sums), rtol=2e-15)
     assert (abs(swish - sums * (1 + np.tanh(sums))) <= 2e-15 * abs(sums))[:-1].all()
 
