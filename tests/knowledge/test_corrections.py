@@ -29,7 +29,7 @@ from products.pooling import pooled_runs
 from products.reading import Edit
 from products.runs import keep_suspects
 from tests.fixtures.benches import grid_table, learn_quickly
-from tests.fixtures.parts import learn_now, study_table, upload
+from tests.fixtures.parts import study_table, upload
 
 DESIGN = {"width": 3, "angle": 50}
 INPUTS = ["width", "angle"]
@@ -104,7 +104,7 @@ def test_wrong_metamodels_stop_at_once_and_for_good_and_their_successor_answers(
     part, ask, api, pages, engineer
 ):
     upload(part, grid_table())
-    old = learn_now(part).trainings.get().metamodel
+    old = Metamodel.objects.get(target__part=learn_quickly(part))
     running, client = start_learning(part, None, "paper"), api(engineer)
     piece = pieces.claim()
     body = {"columns": {"force [kN]": {"unit": "N"}, "width": {"name": "Tooth width"}}}

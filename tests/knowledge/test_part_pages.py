@@ -20,7 +20,7 @@ def test_the_tabs_follow_the_role_and_no_page_is_lost(cup, pages, engineer, desi
     assert shown == ["Overview", "Workbench", "Limits and rules", "Runs"]
     of_engineer, rest = tabs_and_menu(pages(engineer), cup)
     assert of_engineer == [*shown, "Metamodels", "Planning"]
-    assert sorted(of_engineer + rest) == sorted([*shown, *menu, "Settings"])
+    assert sorted(of_engineer + rest) == sorted([*shown, *menu, "Columns", "Settings"])
     assert tabs_and_menu(pages(engineer), Part.objects.create(name="Empty"))[0] == ["Overview", "Planning"]
 
 
