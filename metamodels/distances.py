@@ -2,7 +2,7 @@
 
 import numpy as np
 
-BLOCK = 128  # points at a time, so that their distances stay in the cache
+BLOCK = 256  # points at a time, so that their distances stay in the cache
 
 
 def squared_distances(points: np.ndarray, anchors: np.ndarray) -> np.ndarray:
@@ -19,10 +19,10 @@ class Nearest:
         self.planes = np.vstack([anchors.T, -np.square(anchors).sum(axis=1) / 2])
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
-        padded = np.ones((len(points), len(self.planes)), points.dtype)
-        padded[:, :-1] = points
-        nearest = np.empty(len(points), int)
-        for start in range(0, len(points), BLOCK):
-            (padded[start : start + BLOCK] @ self.planes).argmax(axis=1, out=nearest[start : start + BLOCK])
+        if len(points) > BLOCK:
+            return np.concatenate([self(points[at : at + BLOCK]) for at in range(0, len(points), BLOCK)])
+        padded = np.empty((len(points), len(self.planes)), points.dtype)
+        padded[:, :-1], padded[:, -1] = points, 1
+        nearest = (padded @ self.planes).argmax(axis=1)
         offsets = points - self.anchors.take(nearest, axis=0)
         return np.sqrt(np.vecdot(offsets, offsets))

@@ -65,7 +65,7 @@ class Domain:
     def locate(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Whether each design is inside, and its distance from the nearest anchor."""
         distance = self._nearest(self.points(x))
-        inside = np.asarray(self._in_range(x).all(axis=1))
+        inside = np.logical_and.reduce(self._in_range(x), 1)
         if len(self.relations):
             inside &= self.relations.hold(x).all(axis=1)
         if np.count_nonzero(doubtful := inside & (distance > self.reach)):

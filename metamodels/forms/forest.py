@@ -76,7 +76,7 @@ class ForestForm(Form):
             return self._values(answers), None
         values = self._values(answers)
         answers -= ((values - self.mean) / self.scale)[:, None]
-        return values, self.scale * np.sqrt(np.einsum("dt,dt->d", answers, answers) / self.trees)
+        return values, self.scale * np.sqrt(np.add.reduce(np.square(answers, out=answers), 1) / self.trees)
 
     def answers(self, x: np.ndarray) -> np.ndarray:
         """(designs, inputs) → (designs, trees)."""
@@ -123,15 +123,17 @@ def _descend(
     depth: int,
     answers: np.ndarray,
 ) -> None:
-    """All designs go down a tree level by level, so that no step waits for the one before."""
+    """All designs go down all trees level by level, so that no step waits for the one before."""
     nodes = np.empty(answers.shape, np.int64)
     for tree in across(len(roots)):
         for design in across(len(starts)):
             nodes[tree, design] = upright(roots[tree])
-        for _ in range(depth):
+    for _ in range(depth):
+        for tree in across(len(roots)):
             for design in across(len(starts)):
                 node = nodes[tree, design]
                 beyond = at(cells, starts[design] + at(features, node)) > at(thresholds, node)
                 nodes[tree, design] = at(left, node) + beyond
+    for tree in across(len(roots)):
         for design in across(len(starts)):
             answers[tree, design] = at(leaves, nodes[tree, design])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class Scaling:
     def features(self, x: np.ndarray) -> np.ndarray:
         standard = (self.encoding.apply(x) - self.centres) / self.scales
         near = np.minimum(np.maximum(standard, -2.5), 2.5)
-        return near + np.arcsinh(standard - near)
+        return near + np.arcsinh(beyond) if np.count_nonzero(beyond := standard - near) else near
 
     def standardise(self, y: np.ndarray) -> np.ndarray:
         return (y - self.target_centre) / self.target_scale
@@ -91,7 +92,7 @@ class Network(Form):
 
     def values(self, x: np.ndarray) -> np.ndarray:
         outputs = self.member_outputs(self.scaling.features(x))
-        return self.scaling.restore(outputs.sum(axis=0) / len(outputs))
+        return self.scaling.restore(np.add.reduce(outputs) / len(outputs))
 
     def values_and_deviations(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         if self.covariances is None:
@@ -106,19 +107,24 @@ class Network(Form):
 
     def member_outputs(self, features: np.ndarray) -> np.ndarray:
         """(members, designs), standardised; for classes, with a last axis for their scores."""
-        last = self.layers[-1]
-        outputs = np.empty((len(last), len(features), last.shape[2]))
-        for start in range(0, len(features), BLOCK):
-            hidden = self._hidden(features[start : start + BLOCK])
-            outputs[:, start : start + BLOCK] = hidden @ last[:, :-1] + last[:, -1:]
-        return outputs[..., 0] if last.shape[2] == 1 else outputs
+        if len(features) > BLOCK:
+            starts = range(0, len(features), BLOCK)
+            return np.concatenate([self.member_outputs(features[at : at + BLOCK]) for at in starts], axis=1)
+        weights, biases = self._affine[-1]
+        outputs = self._hidden(features) @ weights + biases
+        return outputs[..., 0] if outputs.shape[2] == 1 else outputs
 
     def _hidden(self, units: np.ndarray) -> np.ndarray:
-        for layer in self.layers[:-1]:
-            sums = units @ layer[:, :-1]
-            sums += layer[:, -1:]
+        for weights, biases in self._affine[:-1]:
+            sums = units @ weights
+            sums += biases
             units = activated(sums, self.activation)
         return units
+
+    @cached_property
+    def _affine(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Each layer's weights and biases. Some are stored in single precision."""
+        return [(layer[:, :-1].astype(float), layer[:, -1:].astype(float)) for layer in self.layers]
 
     def relevance(self) -> np.ndarray | None:
         return self.shares
