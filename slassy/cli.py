@@ -1,6 +1,7 @@
 """The `slassy` command. What is not one of its own commands goes to Django (`migrate`, `check`, …)."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from slassy.discovery import modules_in
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "slassy.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would write a file in a code page without σ
+        sys.stdout.reconfigure(encoding="utf-8")
     parser = argparse.ArgumentParser(
         prog="slassy",
         description="Learn from parameter studies whether a design can be made.",

@@ -53,6 +53,14 @@ def test_inspect_shows_what_was_understood(slassy, tmp_path):
     assert "angle  deg   input   30, 45 and 60" in slassy("inspect", "study.csv")[1]
 
 
+def test_output_is_utf_8_whatever_the_code_page(slassy, tmp_path, monkeypatch):
+    (tmp_path / "study.csv").write_text("t,σ\n1,2\n2,5", "utf-8")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", out := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+        slassy("inspect", "study.csv")
+    assert "σ".encode() in out.buffer.getvalue()
+
+
 def test_predict_binds_by_name_converts_and_warns(model, tmp_path):
     (tmp_path / "designs.txt").write_text(
         "angle;note;width [cm];gap [in]\n50;=A1;0,3;0,1\n50;;0,9;0,1\n50;;0,3;1"
