@@ -55,7 +55,7 @@ def read_sections(grid: Grid, runs: np.ndarray) -> list[Field]:
         for part in re.split(r"; ?|, ?(?=[^\W\d])", line) if len(line) < MAX_NAME_LENGTH else []:
             if match := _SETTING.fullmatch(part):
                 settings[match[1]][position] = match[2].strip(" ,")
-    fields = []
+    fields: list[Field] = []
     for label, values in settings.items():
         (name, unit), levels = split_name(label), list(values.values())
         counts = any(levels == [str(start + i) for i in range(len(levels))] for start in (0, 1)) and not unit
