@@ -16,7 +16,7 @@ def conclude(training: Training, results: dict[str, Any]) -> dict[str, Any]:
     part = training.target.part
     study = part.studies.get(pk=training.job.options["study"])
     runs = study_runs(study, study.runs.filter(exclusion=""))
-    names = part.parameters.filter(role=Parameter.Role.TARGET).values_list("name", flat=True)
-    targets = [name for name in names if name in study.columns]
-    ordered = runs[[name for name in study.columns if name not in targets] + targets]
+    roles = dict(part.parameters.values_list("name", "role"))
+    targets = [name for name in roles if name in study.columns and roles[name] == Parameter.Role.TARGET]
+    ordered = runs[[name for name in study.columns if roles.get(name) == Parameter.Role.INPUT] + targets]
     return metamodels.relate(ordered) | {"targets": targets, "runs": len(runs)}

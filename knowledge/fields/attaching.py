@@ -11,6 +11,7 @@ from knowledge.fields.reading import Axis, File, Reading, check_size, read_field
 from knowledge.models.fields import Field, LocalMetamodel, RunField
 from products.changes import record, runs_changed
 from products.errors import InputError
+from products.fitting import renames_of
 from products.models.changes import Change
 from products.models.parts import Parameter, Part
 from products.models.studies import Run, Study
@@ -63,8 +64,9 @@ def _known_field(part: Part, name: str) -> Field | None:
 
 def _new_field(part: Part, name: str, first: Reading) -> Field:
     wanted = same_name(f"{name}_max", part.parameters.values_list("name", flat=True)) or f"{name}_max"
+    wanted = renames_of(part).get(wanted, wanted)
     defaults = {"unit": first.unit, "role": Parameter.Role.TARGET, "meaning": f"the maximum of {name}"[:200]}
-    maximum = part.parameters.get_or_create(name=wanted, defaults=defaults)[0]
+    maximum = Parameter.objects.get_or_create(part=part, name=wanted, defaults=defaults)[0]
     if (maximum.role, maximum.kind) != (Parameter.Role.TARGET, Parameter.Kind.NUMBER) or hasattr(
         maximum, "field"
     ):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knowledge import designs, pieces, releases
+from knowledge import designs, jobs, pieces, releases
 from knowledge.corrections import correct_columns
 from knowledge.explaining import correlations
 from knowledge.fields.attaching import add_field
@@ -325,3 +325,21 @@ def test_the_page_sends_only_what_was_changed_and_keeps_it_when_refused(bracket,
     assert "is called &lt;b&gt;" in client.post(address, typed | {"force-unit": "kN"}, follow=True).text
     assert [each.label for each in bracket.parameters.all()][:3] == ["<b> [mm]", "angle [°]", "force [kN]"]
     assert "renamed a column meanwhile" in client.post(address, shown).text
+
+
+def test_an_ignored_column_leaves_the_correlations(part):
+    study = upload(part, study_table().assign(speed=np.arange(30) % 7), inputs=[*INPUTS, "speed"])
+    correct(part, speed={"role": "ignored"})
+    jobs.cancel(part.jobs.first())
+    job = correlations(study).start(None)
+    work_until_idle()
+    assert job.trainings.get().result["columns"] == ["width", "angle", "force"]
+
+
+def test_a_new_field_finds_its_corrected_maximum(part):
+    study = upload(part, study_table().rename(columns={"force [kN]": "load_max [kN]"}), ["load_max"])
+    peak = study_table()["force [kN]"][0]
+    curves = [("run_1.csv", f"stroke,load [kN]\n0,0\n1,{peak}\n".encode())]
+    correct(part, load_max={"name": "peak"})
+    study.refresh_from_db()
+    assert add_field(study, None, curves, "load [kN]").maximum.name == "peak"
