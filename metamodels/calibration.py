@@ -1,9 +1,10 @@
-"""Learn the intervals from out-of-fold errors: first their shape, then, by conformal ranking, their size."""
+"""Learn the intervals from out-of-fold errors: first their shape, then their size."""
 
 import math
 from itertools import pairwise
 
 import numpy as np
+from scipy.special import stdtrit
 
 from metamodels.distances import squared_distances
 from metamodels.domain import Domain
@@ -15,6 +16,8 @@ LEVEL = 0.9
 NORMAL_QUANTILE = 1.645
 MOST_ERRORS = 6000
 CROSS_FITS = 5
+NORMAL_WEIGHT = 20  # in designs
+TAIL = np.array([0, 0.5, 1, 1.5, 2, 3, 5, 10])  # deviations beyond the median result
 
 
 def calibrate(record: Record, domain: Domain, second_opinion: Form | None) -> Intervals:
@@ -24,6 +27,8 @@ def calibrate(record: Record, domain: Domain, second_opinion: Form | None) -> In
     errors = abs(values - study.y[rows])
     errors = np.maximum(errors, max(1e-3 * errors.mean(), 1e-9 * study.y.std()))
     designs = len(study.distinct_rows)
+    tail = _tail(study.y)
+    errors /= np.exp(np.interp(values, *tail))
 
     knots = np.unique(np.quantile(values, np.linspace(0.05, 0.95, 2 + min(designs // 50, 4))))
     least = np.maximum(np.quantile(signs, 0.05, axis=1), 0.02 * signs.mean(axis=1) + 1e-300)[:, None]
@@ -38,15 +43,36 @@ def calibrate(record: Record, domain: Domain, second_opinion: Form | None) -> In
         test = study.groups[rows] % CROSS_FITS == part
         scores[test] = errors[test] / np.exp(shape.columns[test] @ shape.fit(~test))
     level = min(LEVEL, math.floor(100 * designs / (designs + 1)) / 100)
-    size = np.quantile(scores, min(level * (designs + 1) / designs, 1), method="higher")
+    size = _size(scores, level, designs)
 
     powers = weights[len(knots) :]
     log_widths = weights[: len(knots)] + np.log(size) - logs.mean(axis=0) @ powers
+    corners = np.union1d(knots, tail[0])
+    log_widths = np.interp(corners, knots, log_widths) + np.interp(corners, *tail)
     coverage = float((scores <= size).mean())
     tested = max(float(signs[0].max()), domain.reach)
     return Intervals(
-        level, coverage, knots, log_widths, least, powers, tested, *_gaps(record, second_opinion)
+        level, coverage, corners, log_widths, least, powers, tested, *_gaps(record, second_opinion)
     )
+
+
+def _tail(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Values, and the logarithm of the width to expect there before any error is seen.
+
+    Errors grow towards the results of the largest size, where the runs are too few to show it.
+    """
+    values = np.median(y) + np.copysign(TAIL * y.std(), y.mean())
+    order = values.argsort()
+    return values[order], np.log(np.hypot(1, TAIL))[order]
+
+
+def _size(scores: np.ndarray, level: float, designs: int) -> float:
+    """The conformal quantile. Of few designs it is little more than the worst, so it leans on Student's t."""
+    ranked = np.quantile(scores, min(level * (len(scores) + 1) / len(scores), 1))
+    normal = scores.mean() * math.sqrt(math.pi / 2) * stdtrit(designs - 1, (1 + level) / 2)
+    share = NORMAL_WEIGHT / (NORMAL_WEIGHT + designs)
+    # Repeats test the same designs again, so the scores are fewer than they seem.
+    return float(ranked ** (1 - share) * normal**share * (1 + 1 / designs))
 
 
 class _Shape:
@@ -100,7 +126,7 @@ def _gaps(record: Record, other: Form | None) -> tuple[np.ndarray, np.ndarray, n
         usual = (levels[-1] - levels[0]) / (len(levels) - 1)
         for low, high in pairwise(levels):
             width = math.hypot(*errors) * (high - low) / usual
-            if other is not None and len(levels) > 2:
+            if other is not None and len(levels) > 2 and column not in record.proven:
                 # A left-out level tested another fit; the final one may bend as it likes.
                 mine, theirs = (
                     _bends(form, record.study.x, column, low, high) for form in (record.form, other)

@@ -14,7 +14,7 @@ class Trial:
     """One learner on one split.
 
     `predicted` and `deviations` are for the split's test runs, `held_out` for its training
-    runs. Only the last split, which trains on all runs, keeps its form.
+    runs. The last split, which trains on all runs, keeps its form; the others keep only a power law.
     """
 
     predicted: np.ndarray

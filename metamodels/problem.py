@@ -19,6 +19,7 @@ from metamodels.dissent import REASON, dissenters
 from metamodels.domain import Domain
 from metamodels.errors import CannotFit, DataError
 from metamodels.filters import Filters
+from metamodels.forms.power_law import PowerLawForm
 from metamodels.intervals import Intervals
 from metamodels.learners.registry import BLEND, ENTRIES, choose_learners, is_readable
 from metamodels.metamodel import Metamodel, Predictor, blocks
@@ -174,7 +175,8 @@ class Problem:
             raise CannotFit("Its predictions are not finite.")
         spread = None if deviations[0] is None else np.concatenate(deviations)
         trial = Trial(predicted, spread, fit.held_out if self.blend else None)
-        return replace(trial, form=fit.form, setting=fit.setting) if final else trial
+        kept = final or isinstance(fit.form, PowerLawForm)
+        return replace(trial, form=fit.form, setting=fit.setting) if kept else trial
 
     def _gather(self, done: Done) -> tuple[list[Record], dict[str, str]]:
         """A record for each learner that has trials, and the reason for each that failed."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from metamodels.classes.scores import log_losses
 from metamodels.forms.base import Form
+from metamodels.forms.power_law import PowerLawForm
 from metamodels.outcome import Trial
 from metamodels.splits import Splits
 from metamodels.study import Study
@@ -16,6 +17,7 @@ from metamodels.study import Study
 GAP_RATIO = 0.5
 STEP = 0.36  # of the effect; a step midway is 0.5 off the straight line
 MEAN_SQUARED_BUMP = 8 / 15
+FOUND = 1e-4  # of the deviation; leaves room for results that were written with five or six digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,13 +89,25 @@ class Record:
         """For each factor, two extra errors midway between its levels: one that was seen, one only feared."""
         errors = {}
         for column in self.splits.factors:
-            if (split := self.splits.level_tests.get(column)) is not None:
+            if column in self.proven:
+                errors[column] = (0.0, 0.0)
+            elif (split := self.splits.level_tests.get(column)) is not None:
                 on_level = rms((self.predicted - self.study.y)[:, self.splits.test(split)])
                 excess = np.sqrt(max(rms(self.residuals(split)) ** 2 - on_level**2, 0))
                 errors[column] = (GAP_RATIO * float(excess), 0.0)
             else:
                 errors[column] = self._untested_gap(column)
         return errors
+
+    @cached_property
+    def proven(self) -> list[int]:
+        """The factors whose bend is known, as an exact formula came out that the levels did not force."""
+        form, study = self.form, self.study
+        if not isinstance(form, PowerLawForm) or np.median(self.fold_errors) > FOUND * study.y.std():
+            return []
+        if rms(form.values(study.x) - study.y) > FOUND * study.y.std():
+            return []
+        return [c for c in self.splits.factors if form.pins_down(c, len(study.inputs[c].levels))]
 
     def _untested_gap(self, column: int) -> tuple[float, float]:
         """Two levels cannot show a bend. Fear that of a power law; a step in the model is an error."""

@@ -12,10 +12,9 @@ from metamodels.inputs import quantity
 from metamodels.intervals import Intervals
 from metamodels.learners.registry import BLEND, is_readable, readability
 from metamodels.record import Record
-from metamodels.selection import Contest, sound_between_levels, stated_error
+from metamodels.selection import CLEAR_GAIN, LEAST_COP, Contest, sound_between_levels, stated_error
 from metamodels.study import Grouping, Study
 
-LEAST_COP = 0.1
 LEAST_EXPLAINED = 0.01  # of a log loss; shifting a risk is of use even where single runs stay uncertain
 EVIDENT_COP = 0.5
 MOST_GROUPS = 100
@@ -237,14 +236,19 @@ def _notes(winner: Record, rivals: list[Record], intervals: Intervals | Bounds) 
     lowest = min(rivals, key=lambda record: record.error)
     if lowest is not winner:
         why = "should do better between the levels"
-        if lowest in sound_between_levels(rivals):
+        known = [record.for_known_groups for record in (winner, lowest)]
+        if known[0] and known[1] and CLEAR_GAIN * known[0].error < known[1].error:
+            why = "is clearly better for known groups"
+        elif lowest in sound_between_levels(rivals):
             if readability(winner.name) < readability(lowest.name):
                 why = "is easier to read and about as good"
             elif winner.name == BLEND:
                 why = "is the safer choice, as that lead may be luck"
         notes.append(f"The lowest error on the runs is that of {lowest.name}, but {winner.name} {why}.")
     if two_levels := [
-        study.inputs[c].name for c in winner.splits.factors if len(study.inputs[c].levels) == 2
+        study.inputs[c].name
+        for c in winner.splits.factors
+        if len(study.inputs[c].levels) == 2 and c not in winner.proven
     ]:
         notes.append(
             f"Only two levels were studied of {', '.join(two_levels)}. They cannot show a bend, "

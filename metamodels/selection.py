@@ -7,17 +7,22 @@ from typing import Any
 import numpy as np
 
 from metamodels.comparison import ALPHA, compare, normality
+from metamodels.domain import Domain
 from metamodels.forms.polynomial import PolynomialForm
 from metamodels.forms.power_law import PowerLawForm
 from metamodels.learners.registry import BLEND, is_readable, readability
-from metamodels.record import Record
+from metamodels.record import Record, rms
 
 READABILITY_MARGIN = 1.02
 SURE_LEAD = 1.0  # standard errors
 BETWEEN_LEVELS_MARGIN = 1.3
 EXACT = 1e-7  # errors below this share of the target's deviation are rounding, and count as equal
+LEAST_COP = 0.1
+SLIGHT_LOSS = 1.2
+CLEAR_GAIN = 1.2
 BOOTSTRAPS = 300
 MOST_BLOCKS = 500
+PROBES = 4000
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,31 @@ class Contest:
         return False
 
     def winner(self, among: list[Record]) -> Record:
+        winner = self._on_the_folds(among)
+        return self._for_known_groups_too(winner, among) or winner
+
+    def _for_known_groups_too(self, winner: Record, among: list[Record]) -> Record | None:
+        """One that gains clearly more on known groups than it loses on new ones, if that loss is slight."""
+        if winner.for_known_groups is None or winner.study.classes:
+            return None
+        known = {record: record.for_known_groups or record for record in among}
+        sound = sound_between_levels(list(known.values()))
+        hopeless = 1 - winner.error**2 / winner.study.y.var() < LEAST_COP
+        both = {
+            record: record.error * known[record].error
+            for record in among
+            if known[record] in sound
+            and (
+                hopeless
+                or (
+                    record.error < SLIGHT_LOSS * winner.error and not self.significantly_worse(record, winner)
+                )
+            )
+        }
+        best = min(both, key=both.__getitem__, default=None)
+        return best if best and CLEAR_GAIN * both[best] < winner.error * known[winner].error else None
+
+    def _on_the_folds(self, among: list[Record]) -> Record:
         """The lowest error wins, unless a more readable learner is as good as makes no difference."""
         sound = sound_between_levels(among)
         best = min(sound, key=lambda record: record.error)
@@ -108,4 +138,22 @@ def stated_error(winner: Record, among: list[Record]) -> float:
     chosen = unseen[np.arange(BOOTSTRAPS), (draws @ losses.T).argmin(axis=1)].mean()
     best = unseen[:, losses.sum(axis=1).argmin()].mean()
     optimism = winner.as_error(chosen / best) if best > 0 else 1.0
-    return max(winner.error, float(optimism) * min(record.error for record in among))
+    return max(winner.error, float(optimism) * min(record.error for record in among), _wavering(winner))
+
+
+def _wavering(record: Record) -> float:
+    """How far a typical fold's fit lies from the final one, over the whole domain.
+
+    A power law that nearly fits makes most of its error in a few corners, which the runs may all miss.
+    """
+    forms = [form for split in record.folds if (form := record.trials[split].form)]
+    if not forms:
+        return 0.0
+    study = record.study
+    rows = np.random.default_rng(0).integers(len(study.x), size=(PROBES, study.x.shape[1]))
+    probes = np.take_along_axis(study.x, rows, axis=0)
+    probes = probes[Domain.of(study).locate(probes)[0]]
+    if len(probes) < PROBES / 10:
+        return 0.0
+    final, *others = (np.maximum(form.values(probes), study.floor) for form in [record.form, *forms])
+    return float(np.median([rms(values - final) for values in others]))

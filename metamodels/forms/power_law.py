@@ -6,13 +6,19 @@ from itertools import product
 
 import numpy as np
 
-from metamodels.forms.base import Condition, Factor, Form, Rule, Term
+from metamodels.forms.base import Condition, Form, Rule, Term
 from metamodels.forms.encoding import Encoding
-from metamodels.forms.wording import rule_text
+from metamodels.forms.wording import Scaled, rule_text
 from metamodels.inputs import Input
 from metamodels.storage import stored
 
 LEAST_BASE = 1e-12
+
+
+def is_short(exponents: np.ndarray) -> np.ndarray:
+    """Which are thirds, or decimals of up to three digits."""
+    steps = np.multiply.outer(exponents, (1000, 3))
+    return np.asarray(abs(steps - steps.round()).min(axis=-1) < 2e-3)
 
 
 @stored("power base")
@@ -46,6 +52,17 @@ class PowerLawForm(Form):
         total = np.exp(np.minimum(self.base.logs(x) @ self.exponents.T, 300)) @ self.coefficients
         return np.minimum(np.maximum(total, self.low), self.high) ** self.power
 
+    def pins_down(self, column: int, levels: int) -> bool:
+        """Whether so many levels of an input, fitted exactly, leave no doubt about its powers.
+
+        As many terms as levels that differ in this input alone fit any curve. So do odd exponents.
+        """
+        own = self.base.encoding.columns == column
+        _, alike = np.unique(self.exponents[:, ~own].round(4), axis=0, return_counts=True)
+        varying = self.exponents[self.exponents[:, own].any(axis=1)]
+        natural = own.any() and not self.base.origins[own].any()
+        return bool(natural and alike.max() < levels and is_short(varying).all())
+
     def rules(self, inputs: Sequence[Input]) -> list[Rule]:
         """One rule for each combination of the categories that matter."""
         encoding = self.base.encoding
@@ -67,11 +84,12 @@ class PowerLawForm(Form):
         numeric = np.flatnonzero((exponents != 0) & ~base.encoding.is_indicator)
         size = np.exp(exponents[active].sum() - exponents[numeric] @ np.log(base.scales[numeric]))
         factors = [
-            Factor(
+            Scaled(
                 inputs[base.encoding.columns[f]].name,
                 float(exponents[f]),
                 float(base.origins[f]),
                 least=LEAST_BASE * float(base.scales[f]),
+                usual=float(f"{base.scales[f]:.2g}"),
             )
             for f in numeric
         ]

@@ -3,43 +3,67 @@
 They differ between the levels. The likeliest is one that an engineer could have written down.
 """
 
-from itertools import chain
+from itertools import chain, cycle, islice
 
 import numpy as np
 
+from metamodels.forms.power_law import is_short
 from metamodels.learners.monomials import Monomials, Task
 
-ATTEMPTS = 20
+ATTEMPTS = 25
 SETTLED = 1e-14  # mean square error, for a target of unit variance
 MOST_TERMS = 12
+PROBES = 200
+
+type Sum = tuple[float, Monomials]  # the power to which it is raised, and its terms
 
 
 def is_formula(fit: Monomials) -> bool:
     return fit.error < SETTLED and bool(_is_short(fit).all())
 
 
-def find_formula(fit: Monomials, random: np.random.Generator) -> Monomials | None:
-    """An exact sum whose exponents are all short, from `fit` or from random sparse starts."""
-    for other in chain([fit], (_random_fit(fit.task, random) for _ in range(ATTEMPTS))):
-        if (
-            is_formula(other := _sparser(other, random).rounded())
-            and len(other.exponents) <= len(fit.exponents) + 1
-        ):
-            return other.pruned()
-    return None
+def likeliest(
+    fits: dict[float, Monomials], power: float, two_levels: np.ndarray, random: np.random.Generator
+) -> Sum:
+    """A formula, from `fits` or from random sparse starts; failing that, the most central good sum."""
+    best, found = fits[power], []
+    powers = cycle([1.0, 1.0, *fits])
+    starts = ((each, _random_fit(fits[each].task, random)) for each in islice(powers, ATTEMPTS))
+    for each, fit in chain(fits.items(), starts):
+        fit = _sparser(fit, random).rounded()
+        if is_formula(fit) and len(fit.exponents) <= len(best.exponents) + 1:
+            return each, fit.pruned()
+        if fit.error <= max(best.error, SETTLED):
+            found.append((each, fit))
+    found = [(power, best), *found]
+    for each, fit in found:
+        if is_formula(straight := _straightened(fit, two_levels)):
+            return each, straight
+    power, fit = _most_central(found, random)
+    return power, _straightened(fit, two_levels)
 
 
-def straightened(fit: Monomials, two_levels: np.ndarray) -> Monomials:
+def _most_central(sums: list[Sum], random: np.random.Generator) -> Sum:
+    """The one nearest to their median between the levels. Any single one may swing widely there."""
+    logs = sums[0][1].task.logs
+    probes = random.uniform(logs.min(axis=0), logs.max(axis=0), (PROBES, logs.shape[1]))
+    totals = [(power, np.exp(probes @ fit.exponents.T) @ fit.coefficients) for power, fit in sums]
+    values = np.array([total if power == 1 else total.clip(1e-9) ** power for power, total in totals])
+    return sums[np.square(values - np.median(values, axis=0)).sum(axis=1).argmin()]
+
+
+def _straightened(fit: Monomials, two_levels: np.ndarray) -> Monomials:
     """An exact but odd, weak power such as x^0.1489… is most often a factor (a + b·x) in disguise.
 
-    Such a factor gives the same power to every term that has it.
+    Such a factor gives the same power to every term that has it. Levels a decade apart suggest a logarithm.
     """
     if fit.error >= SETTLED:
         return fit
     exponents = fit.exponents
     strongest = exponents[abs(exponents).argmax(axis=0), np.arange(len(two_levels))]
     shared = ((exponents == 0) | (abs(exponents - strongest) < 1e-5)).all(axis=0)
-    odd = ~_is_short(fit) & two_levels & shared & (exponents > -0.15) & (exponents < 1)
+    close = two_levels & (np.ptp(fit.task.logs, axis=0) < np.log(10))
+    odd = ~_is_short(fit) & close & shared & (exponents > -0.15) & (exponents < 1)
     for feature in np.flatnonzero(odd.any(axis=0)):
         rows = odd[:, feature]
         exponents, odd = np.vstack([exponents, exponents[rows]]), np.vstack([odd, odd[rows]])
@@ -50,9 +74,7 @@ def straightened(fit: Monomials, two_levels: np.ndarray) -> Monomials:
 
 
 def _is_short(fit: Monomials) -> np.ndarray:
-    """Which exponents are thirds, or decimals of up to three digits."""
-    steps = np.multiply.outer(fit.exponents, (1000, 3))
-    return (abs(steps - steps.round()).min(axis=2) < 2e-3) & (abs(fit.exponents) < fit.task.largest)
+    return is_short(fit.exponents) & (abs(fit.exponents) < fit.task.largest)
 
 
 def _random_fit(task: Task, random: np.random.Generator) -> Monomials:

@@ -8,6 +8,7 @@ import numpy as np
 MOST_TERMS = 7
 STARTS = 3
 EXPONENT_VARIANCE = 9.0
+TERM_VARIANCE = 9.0  # over the target's; terms that vary far more than their sum only cancel each other
 ROUND_EXPONENTS = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 0.5, -0.5, 1.5, -1.5])
 EXACT = 1e-20  # mean square error, for a target of unit variance
 
@@ -33,7 +34,10 @@ class Monomials:
         self.coefficients = np.linalg.solve(gram, task.y @ self.terms)
         self.residuals = task.y - self.terms @ self.coefficients
         self.error = max(float(self.residuals @ self.residuals) / len(task.y), EXACT)
-        self.cost = len(task.y) * np.log(self.error) + np.square(exponents[free]).sum() / EXPONENT_VARIANCE
+        squares = gram.diagonal() - np.square(task.weights @ self.terms) / (task.weights @ task.weights)
+        cancelling = np.square(self.coefficients) @ squares / (len(task.y) * TERM_VARIANCE)
+        self.misfit = len(task.y) * np.log(self.error) + cancelling
+        self.cost = self.misfit + np.square(exponents[free]).sum() / EXPONENT_VARIANCE
 
     @property
     def criterion(self) -> float:
@@ -42,7 +46,7 @@ class Monomials:
         size = len(self.exponents) + self.free.sum() + 0.5 * (self.exponents[~self.free] != 0).sum()
         # Round exponents were fitted before they were rounded, so they too use up runs.
         spare = runs - len(self.exponents) - (self.exponents != 0).sum() - 1
-        return float(runs * np.log(self.error) + size * np.log(runs) * runs / max(spare, 1e-3))
+        return float(self.misfit + size * np.log(runs) * runs / max(spare, 1e-3))
 
     @cached_property
     def jacobian(self) -> np.ndarray:

@@ -8,7 +8,7 @@ from metamodels.errors import CannotFit
 from metamodels.forms.encoding import Encoding
 from metamodels.forms.power_law import PowerBase, PowerLawForm
 from metamodels.learners.base import Effort, Fit, Learner
-from metamodels.learners.few_levels import find_formula, is_formula, straightened
+from metamodels.learners.few_levels import Sum, is_formula, likeliest
 from metamodels.learners.monomials import EXACT, Monomials, Task, fit_monomials
 from metamodels.learners.screening import strongest_features
 from metamodels.sample import Sample, level_counts
@@ -37,6 +37,9 @@ class PowerLaw(Learner):
         levels = np.where(base.encoding.is_indicator, np.inf, level_counts(logs))
         power, fit = _search(logs[rows], y[rows], levels, random)
         fit = Monomials(_task(logs, y, power), fit.exponents, fit.free).refined(10)
+        if fit.error > NOISE_FREE:
+            short = Monomials(fit.task, fit.exponents.round(2), fit.free)
+            fit = short if short.error < 1.01 * fit.error else fit
 
         spread = float(np.ptp(y))
         limits = (y.min() - 2 * spread, y.max() + 3 * spread) if power == 1 else (y.min() / 10, y.max() * 4)
@@ -54,19 +57,17 @@ class PowerLaw(Learner):
         return 0.03 + 1.5e-6 * min(runs, SEARCH_RUNS) * min(features, MOST_FEATURES) ** 2 + 5e-6 * runs
 
 
-def _search(
-    logs: np.ndarray, y: np.ndarray, levels: np.ndarray, random: np.random.Generator
-) -> tuple[float, Monomials]:
-    """The best sum, and the power to which it is raised."""
-    fits = {1.0: fit_monomials(_task(logs, y, 1.0))}
-    if y.min() > 0 and EXACT < fits[1.0].error < NEARLY_NOISE_FREE:
+def _search(logs: np.ndarray, y: np.ndarray, levels: np.ndarray, random: np.random.Generator) -> Sum:
+    plain, few_levels = fit_monomials(_task(logs, y, 1.0)), levels.min() <= 3
+    fits = {1.0: plain}
+    unsettled = not is_formula(plain) if few_levels else plain.error > EXACT
+    if y.min() > 0 and unsettled and plain.error < NEARLY_NOISE_FREE:
         fits |= {power: fit_monomials(_task(logs, y, power)) for power in (0.5, -1.0)}
     fits = {power: fit for power, fit in fits.items() if power == 1 or _errors_are_relatively_small(fit)}
     power = min(fits, key=lambda power: fits[power].criterion + 6 * (power != 1))
-    if levels.min() > 3 or fits[power].error > NOISE_FREE or is_formula(fits[power]):
+    if not few_levels or fits[power].error > NOISE_FREE or is_formula(fits[power]):
         return power, fits[power]
-    formula = find_formula(fits[1.0], random)
-    return (1.0, formula) if formula else (power, straightened(fits[power], levels == 2))
+    return likeliest(fits, power, levels == 2, random)
 
 
 def _base(sample: Sample) -> PowerBase:
