@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from metamodels.classes.bounds import Bounds
+from metamodels.digits import digits_needed
 from metamodels.domain import Departure, Domain, constant_departure
 from metamodels.errors import DataError
 from metamodels.forms.base import Form, Rule
-from metamodels.forms.wording import rule_text
+from metamodels.forms.wording import digits, rule_text
 from metamodels.inputs import Input, join_unit, quantity
 from metamodels.intervals import Intervals
 from metamodels.storage import pack, stored, unpack
@@ -235,7 +236,8 @@ class Metamodel:
         ]
 
     def describe(self) -> str:
-        return self.form.describe(self.inputs, join_unit(self.target, self.unit))
+        with digits.set(self._digits):
+            return self.form.describe(self.inputs, join_unit(self.target, self.unit))
 
     def rules(self) -> list[Rule]:
         """The value is that of the first rule that matches, raised to `floor`. Empty for a black box."""
@@ -248,7 +250,8 @@ class Metamodel:
             if any(values[condition.input] is None for condition in rule.conditions):
                 break
             if all(condition.holds(values) for condition in rule.conditions):
-                return rule_text(join_unit(self.target, self.unit), rule)
+                with digits.set(self._digits):
+                    return rule_text(join_unit(self.target, self.unit), rule)
         return None
 
     def to_bytes(self) -> bytes:
@@ -271,6 +274,10 @@ class Metamodel:
     @cached_property
     def _rules(self) -> list[Rule]:
         return self.form.rules(self.inputs) or []
+
+    @cached_property
+    def _digits(self) -> int:
+        return digits_needed(self._rules, self.study, self.report["rmse"])
 
     @cached_property
     def _all_runs(self) -> tuple[np.ndarray, np.ndarray]:
