@@ -57,7 +57,9 @@ def equation_text(target: str, terms: Sequence[Term]) -> str:
     text = ""
     for term in terms:
         coefficient, divisors = rebased(term)
-        product = " · ".join([number(abs(coefficient)), *map(factor_text, term.factors, divisors)])
+        product = " · ".join(
+            [number(abs(coefficient)), *map(factor_text, term.factors, divisors, strict=True)]
+        )
         signs = (" + ", " − ") if text else ("", "−")
         text += signs[bool(term.coefficient < 0)] + product
     return f"{target} = {text or 0}"

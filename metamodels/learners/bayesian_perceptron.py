@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from metamodels.errors import CannotFit
-from metamodels.forms.network import Network, Scaling
+from metamodels.forms.network import Network, Scaling, activated
 from metamodels.learners.base import Effort
 from metamodels.learners.committee import FEWEST_DESIGNS, FOLDS, CommitteeLearner
 from metamodels.sample import Sample
@@ -88,7 +88,7 @@ class _Member:
     def respond(self, weights: np.ndarray, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The hidden units (units, runs) and the output (runs,)."""
         first, last = self.layers(weights)
-        hidden = np.tanh(first.T @ x)
+        hidden = activated(first.T @ x, "tanh")
         return hidden, last[:-1] @ hidden + last[-1]
 
     def train(self, x: np.ndarray, y: np.ndarray, steps: int, settling: int) -> None:
