@@ -44,6 +44,17 @@ def test_a_new_or_unnamed_group_gets_the_wider_interval_which_covers_it(model):
     assert strength.between(new["lower"], new["upper"]).mean() > 0.8
 
 
+def test_where_nothing_carries_over_to_new_groups_the_known_ones_decide():
+    inputs, strength = alloys(8)
+    strength -= 3 * inputs["ageing [h]"]
+
+    learnt = learn(inputs, strength, groups="alloy", learners=["linear", "Gaussian process"], workers=1)
+
+    assert learnt.report["learners"][0]["name"] == "linear"
+    assert learnt.report["groups"]["known"]["rmse"] < 0.2
+    assert "clearly better for known groups" in " ".join(learnt.report["notes"])
+
+
 def test_a_held_out_group_is_predicted_by_the_others_alone():
     inputs, strength = alloys(6)
     held, x = inputs["alloy"] == "A0-2", np.c_[np.ones(72), inputs.iloc[:, :2]]

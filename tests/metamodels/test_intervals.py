@@ -6,6 +6,7 @@ import pytest
 
 from metamodels import Problem, learn
 from metamodels.forms.base import Form
+from metamodels.learners.power_law import PowerLaw
 from tests.metamodels.studies import bending, between, coverage, factorial, quick, rmse
 
 
@@ -22,6 +23,26 @@ def test_intervals_cover_small_and_large_values_alike(learner):
         )
     assert 0.87 <= np.mean(covered) <= 0.95
     assert np.mean(covered, axis=0).min() >= 0.8
+
+
+def test_intervals_from_few_runs_cover_the_largest_values():
+    designs, actual = bending(500, seed=99, noise=0.1)
+    shares = []
+    for seed in range(20):
+        predicted = quick(*bending(12, seed, noise=0.1), ["linear"]).predict(designs)
+        top = pd.cut(predicted.value, 5, labels=False) == 4
+        shares.append(coverage(predicted[top], actual[top]))
+    assert np.mean(shares) >= 0.8
+
+
+def test_intervals_from_few_runs_are_not_needlessly_wide():
+    shares = []
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        inputs = pd.DataFrame({"t": random.uniform(1, 3, 510)})
+        force = 10 * inputs.t.rename("F") + random.normal(size=510)
+        shares.append(coverage(quick(inputs[:10], force[:10], ["linear"]).predict(inputs[10:]), force[10:]))
+    assert 0.87 <= np.mean(shares) <= 0.95
 
 
 def test_intervals_widen_beyond_the_runs():
@@ -58,6 +79,15 @@ def test_smooth_formulas_are_predicted_between_the_levels(formula, counts):
     predicted = learn(inputs, formula(inputs), workers=1).predict(designs)
     assert rmse(predicted.value, formula(designs)) < 0.03 * formula(designs).std()
     assert coverage(predicted, formula(designs)) >= 0.8
+    # The sag is found exactly; of the force, two levels leave the bend along the length in doubt.
+    assert ((predicted.upper - predicted.lower).max() < 0.01 * formula(designs).std()) == (formula is sag)
+
+
+def test_of_many_sums_that_fit_two_levels_a_tame_one_is_kept():
+    inputs = factorial(k=[300, 600], area=[50, 100], before=[20, 30], after=[8, 14], mu=[0.05, 0.3])
+    formula, designs = "k * area * log(before / after) * (1 + mu)", between(inputs)
+    predicted = PowerLaw().fit(inputs, inputs.eval(formula)).predict(designs)
+    assert rmse(predicted, designs.eval(formula)) < 0.12 * designs.eval(formula).std()
 
 
 @pytest.mark.parametrize("counts", [(2, 2, 2, 2, 2), (3, 3, 2, 3, 3)])
@@ -70,15 +100,26 @@ def test_the_published_learners_intervals_cover_between_the_levels(counts):
 
 def test_the_interval_covers_a_final_fit_that_bends_between_three_levels_as_no_test_did():
     inputs = factorial(a=[1, 2, 3], b=[1, 2, 3], c=[1, 2, 3])
-    problem = Problem.prepare(inputs, inputs.eval("a * b * c"), learners=["power law", "Gaussian process"])
+    model, designs = with_a_rippled_final_fit(inputs, ["power law", "Gaussian process"]), between(inputs)
+    predicted = model.predict(designs)
+    assert rmse(predicted.value, designs.eval("a * b * c")) > 0.1
+    assert coverage(predicted, designs.eval("a * b * c")) >= 0.8
+
+
+def test_the_stated_error_allows_for_a_final_power_law_that_strays_from_those_of_the_folds():
+    designs = between(factorial(a=[1, 3], b=[1, 3], c=[1, 3]))
+    model = with_a_rippled_final_fit(designs[:30], ["power law"])
+    true = rmse(model.predict(designs).value, designs.eval("a * b * c"))
+    assert model.report["rmse"] == pytest.approx(true, rel=0.25)
+
+
+def with_a_rippled_final_fit(inputs, learners):
+    problem = Problem.prepare(inputs, inputs.eval("a * b * c"), learners=learners)
     done = {piece: problem.run(piece, {}) for piece in problem.next_pieces({})}
     final = problem.splits.final
     trials = next(o.trials for piece, o in done.items() if piece.startswith("power") and final in o.trials)
     trials[final] = replace(trials[final], form=Rippled(trials[final].form))
-    model, designs = problem.conclude(done), between(inputs)
-    predicted = model.predict(designs)
-    assert rmse(predicted.value, designs.eval("a * b * c")) > 0.1
-    assert coverage(predicted, designs.eval("a * b * c")) >= 0.8
+    return problem.conclude(done)
 
 
 @dataclass
