@@ -11,14 +11,16 @@ from typing import Literal, Protocol
 import numpy as np
 
 from knowledge.arithmetic import ARITHMETIC, FUNCTIONS, HOLDS, evaluate
-from knowledge.measures import Measure, as_number, joined
+from knowledge.measures import Measure, as_number, check_zeros, joined
 from products.errors import InputError
+from products.units import is_difference
 
 LONGEST, MOST_NODES = 500, 250
 
 Kind = Literal["number", "condition", "category"]
 
 _ANGLES = {"asin": "rad", "acos": "rad", "atan": "rad", "radians": "rad", "degrees": "deg"}
+_TAKES = {"radians": "deg", "degrees": "rad"}
 _SIGNS = {"^": "**", "²": "**2", "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "=": "==", "×": "*", "−": "-"}
 _WORD = r"[^\W\d][\w ]*"
 _TOKENS = r"""(?P<text>"[^"]*"|'[^']*')|`(?P<quoted>[^`]*)`|(?P<comma>\d,\d)|[<>=!]=|<>|[=^²≤≥≠×−]"""
@@ -85,6 +87,10 @@ class Formula:
     def _named(self, node: ast.AST) -> Named | None:
         slots = {f"_{index}": self._names[name] for index, name in enumerate(self.uses)}
         return slots.get(node.id) if isinstance(node, ast.Name) else None
+
+    def _names_in(self, node: ast.expr) -> list[str]:
+        slots = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        return [name for index, name in enumerate(self.uses) if f"_{index}" in slots]
 
     def _kind(self, node: ast.expr) -> Kind:
         match node:
@@ -170,7 +176,7 @@ class Formula:
                 return of(left) * of(right) ** (1 if isinstance(op, ast.Mult) else -1)
             case ast.BinOp(left=left, op=ast.Pow(), right=right):
                 as_number(of(right))
-                if not any(map(self._named, ast.walk(right))):
+                if not self._names_in(right):
                     with np.errstate(all="ignore"):
                         return of(left) ** float(evaluate(right, {"pi": np.pi}))
                 as_number(of(left))
@@ -181,6 +187,9 @@ class Formula:
                 return joined(of(body), of(otherwise))
             case ast.Compare(left=left, comparators=rest):
                 reduce(joined, map(of, [left, *rest]))
+                if not any(isinstance(each, ast.Add | ast.Sub) for each in ast.walk(node)):
+                    names = [name for name in self._names_in(node) if name not in self._derived]
+                    check_zeros(self._names[name].unit for name in names if not is_difference(name))
             case ast.BoolOp(values=values):
                 for value in values:
                     of(value)
@@ -191,7 +200,7 @@ class Formula:
             case ast.Call(func=ast.Name(id="sin" | "cos" | "tan" as name), args=[argument]):
                 _check_radians(name, argument, of(argument))
             case ast.Call(func=ast.Name(id=name), args=[argument]):
-                as_number(of(argument))
+                joined(as_number(of(argument)), Measure.of_unit(_TAKES.get(name, "")))
                 return Measure.of_unit(_ANGLES.get(name, ""))
         return Measure()
 

@@ -2,8 +2,10 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import combinations
 
 from products.errors import InputError
 from products.units import convert
@@ -22,6 +24,12 @@ class Measure:
 
     powers: dict[str, Fraction] = field(default_factory=dict)
     readings: frozenset[float] = frozenset([0.0])
+    cancelled: bool = False  # units have cancelled in it, as in mm/mm
+
+    @property
+    def plain(self) -> bool:
+        """Whether it takes the unit of what it meets. A bare ratio does not: 0.2 is not 0.2 %."""
+        return not self.powers and not (self.cancelled and self.readings == {0})
 
     @classmethod
     def of_unit(cls, unit: str) -> Measure:
@@ -35,14 +43,16 @@ class Measure:
         powers = Counter(self.powers)
         powers.update(other.powers)
         readings = sorted({round(a + b, 9) for a in self.readings for b in other.readings}, key=abs)
-        return Measure({u: Fraction(p) for u, p in powers.items() if p}, frozenset(readings[:MOST_READINGS]))
+        left = {unit: Fraction(power) for unit, power in powers.items() if power}
+        cancelled = self.cancelled or other.cancelled or len(left) < len(powers)
+        return Measure(left, frozenset(readings[:MOST_READINGS]), cancelled)
 
     def __pow__(self, power: float) -> Measure:
         if not abs(power) <= 100:
             return Measure()
         exact = Fraction(power).limit_denominator(12)
         powers = {unit: each * exact for unit, each in self.powers.items() if exact}
-        return Measure(powers, frozenset(each * power for each in self.readings))
+        return Measure(powers, frozenset(each * power for each in self.readings), self.cancelled)
 
     def __str__(self) -> str:
         above, below = self._sides()
@@ -55,7 +65,7 @@ class Measure:
             powers = {unit: sign * power for unit, power in self.powers.items() if sign * power > 0}
             if list(powers.values()) == [1]:
                 return next(iter(powers))
-            named = {unit if unit.isalpha() else f"({unit})": power for unit, power in powers.items()}
+            named = {u if u.isalpha() or u == "%" else f"({u})": power for u, power in powers.items()}
             return "*".join(unit if power == 1 else f"{unit}^{power}" for unit, power in named.items())
 
         return spelt(1), spelt(-1)
@@ -76,19 +86,36 @@ class Measure:
 
 def joined(first: Measure, second: Measure) -> Measure:
     """Of two terms that are added or compared. A plain number takes the other's unit."""
-    if not first.powers or not second.powers:
-        return as_number(first if first.powers else second)
+    if first.plain or second.plain:
+        return as_number(second if first.plain else first)
     size = (first * second**-1).size()
     if size is None:
-        return first  # a rule of thumb may well add unlike things
+        return first if first.powers else second  # a rule of thumb may well add unlike things
     fitting = {a for a in first.readings for b in second.readings if abs(a - b - math.log(size)) < CLOSE}
     if not fitting:
+        one, other = (str(each) if each.powers else "" for each in (first, second))
         raise InputError(
-            f"The formula mixes {first} with {second}, and numbers are taken as they are. "
-            f"Convert one of them, with a factor of its own: 1 {first} is {size:.6g} {second}.",
+            f"The formula mixes {one or 'a ratio'} with {other or 'a ratio'}, and numbers are taken as they "
+            f"are. Convert one of them, with a factor of its own: {f'1 {one}'.strip()} is "
+            f"{f'{size:.6g} {other}'.strip()}.",
             "formula",
         )
-    return Measure(first.powers, frozenset(fitting))
+    return replace(first, readings=frozenset(fitting))
+
+
+def check_zeros(units: Iterable[str]) -> None:
+    """Of quantities that are compared with nothing added to them, so that °C cannot have become K."""
+    for first, second in combinations(dict.fromkeys(units), 2):
+        try:
+            zero = convert(0.0, first, second)
+        except InputError:
+            continue
+        if zero:
+            raise InputError(
+                f"The formula mixes {first} with {second}, and numbers are taken as they are. "
+                f"Convert one of them: 0 {first} is {zero:.6g} {second}.",
+                "formula",
+            )
 
 
 def as_number(measure: Measure) -> Measure:

@@ -30,6 +30,7 @@ _SYMBOL = (
     r"(?:\^?-?\d|⁻?[¹²³⁴])?"
 )
 _COMMON_UNIT = re.compile(rf"[-–1]|(?:1/)?\(?{_SYMBOL}(?:[ */·⋅.-]\(?{_SYMBOL}\)?){{0,4}}")
+_DIFFERENCE = re.compile(r"[Δ∆]|^dT\b|(?i:delta|differen|\brise\b|\bdrop\b|increase|anstieg)")
 _WIDE = str.maketrans("（）［］％", "()[]%")
 _BRACKETS = re.compile(r"(.*\S)\s*\[([^\[\]]*)\]")
 _LOOSE_FORMS = (
@@ -44,6 +45,11 @@ _LOOSE_FORMS = (
 def looks_like_unit(text: str) -> bool:
     """Whether `text` is made of the symbols that engineers commonly use."""
     return len(text) <= 30 and _COMMON_UNIT.fullmatch(text) is not None
+
+
+def is_difference(name: str) -> bool:
+    """Whether a temperature of this name is the same in °C and in K."""
+    return bool(_DIFFERENCE.search(name))
 
 
 def split_name(label: str) -> tuple[str, str]:

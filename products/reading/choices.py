@@ -8,9 +8,7 @@ from products.reading.fields import Field
 from products.reading.limits import MAX_NAME_LENGTH, MAX_UNIT_LENGTH
 from products.reading.table import KINDS, ROLES, Column, Edit, Table, listing, quote
 from products.reading.words import tidy
-from products.units import convert, split_name
-
-_DIFFERENCE = re.compile(r"[Δ∆]|^dT\b|(?i:delta|differen|\brise\b|\bdrop\b|increase|anstieg)")
+from products.units import convert, is_difference, split_name
 
 
 def same_name(name: str, names: Iterable[str]) -> str | None:
@@ -90,7 +88,7 @@ def change_units(table: Table, units: Mapping[str, str]) -> list[Column]:
             raise InputError(f"{column.name}: a unit may have {MAX_UNIT_LENGTH} characters.", "columns")
         try:
             # A rise of 10 K is one of 10 °C, not of −263 °C.
-            zero = convert(0.0, column.unit, unit) if _DIFFERENCE.search(column.name) else 0.0
+            zero = convert(0.0, column.unit, unit) if is_difference(column.name) else 0.0
             table.frame[column.name] = convert(table.frame[column.name].to_numpy(), column.unit, unit) - zero
             for values in table.withheld.values():
                 if column.name in values:

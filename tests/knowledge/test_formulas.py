@@ -81,7 +81,7 @@ def test_mistakes_are_named_when_saved(text, words):
 
 
 UNITS = {"w": "mm", "h": "mm", "L": "m", "A": "m²", "S": "mm2", "F": "kN", "Rm": "MPa", "thin": "%", "mu": ""}
-UNITS |= {"phi": "deg", "T": "°C", "Tk": "K", "v": "m/s", "t": "s", "E": "J", "odd": "widgets"}
+UNITS |= {"phi": "deg", "T": "°C", "Tk": "K", "v": "m/s", "t": "s", "E": "J", "odd": "widgets", "rise": "K"}
 MEASURED = {name: Variable(name, unit) for name, unit in UNITS.items()}
 
 
@@ -105,6 +105,11 @@ MEASURED = {name: Variable(name, unit) for name, unit in UNITS.items()}
         ("(w if mu > 1 else L) > 2", "(w if mu > 1 else h) > 2"),
         ("floor(2 * w) < L", "floor(2 * w) < h"),
         ("tan(phi / 2) < 1", "tan(phi / 2 * pi / 180) < 1"),
+        ("(w - h) / w < thin", "(w - h) / w * 100 < thin"),
+        ("w / h - 1 < thin", "w / h - 1 < thin / 100"),
+        ("T < 0.4 * Tk", "T + 273 < 0.4 * Tk"),
+        ("tan(radians(atan(mu) / 2)) < 1", "tan(radians(phi / 2)) < 1"),
+        ("degrees(phi) < 30", "degrees(atan(w / h)) < phi"),
         ("atan(mu) * 2 < phi", "atan(mu) * 57.3 < phi"),
     ],
 )
@@ -116,7 +121,10 @@ def test_units_are_seen_through_products(wrong, right):
 
 @pytest.mark.parametrize(
     "text",
-    ["thin < 20", "F / S < 0.3", "T + 273 < Tk", "phi / w < 25", "odd * w < L", "w^mu < L", "0 * w < h"],
+    [
+        *["thin < 20", "F / S < 0.3", "T + 273 < Tk", "phi / w < 25", "odd * w < L", "w^mu < L", "0 * w < h"],
+        *["thin < 5 + 20 * w / h", "w / h < phi", "rise < T / 10"],
+    ],
 )
 def test_a_rule_of_thumb_is_taken_as_it_is(text):
     assert Formula(text, MEASURED, "condition").uses
