@@ -62,7 +62,7 @@ class Target:
             category = category or obvious_class(classes) or (model and model.focus) or classes[0]
             model = model and model.of_class(category)
         unit = "" if classes else parameter.unit
-        recorded = _levels(parameter) if limit and not model and not classes else ()
+        recorded = _levels(parameter) if not model and not classes else ()
         return cls(
             name, unit, parameter.meaning, limit, metamodel, model, classes, category, misfit, recorded
         )
