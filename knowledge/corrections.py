@@ -73,10 +73,10 @@ def _obstacles(part: Part, known: Known, formulas: list[Derived | Rule], each: C
             f"can be given in {dimension.unit or 'plain numbers'}. Its meaning is in the part's settings."
         )
     was = known.variables[old.name].unit if old.name in known.variables else old.unit
-    rescales = differ_in_size(was, new.unit)
+    rescales = each.rescales or differ_in_size(was, new.unit)
     if not (rescales or each.recasts):
         return
-    doubt = f", which may be meant in {was} or in {new.unit}" * rescales
+    doubt = f", which may be meant in {' or in '.join(filter(None, [old.unit or was, new.unit]))}" * rescales
     again = ", and set it again afterwards." if new.role == old.role else "."
     if hasattr(parameter, "limit"):
         yield f"{old.name} has a limit{doubt}. Remove it under “Limits and rules” first{again}"

@@ -1,11 +1,12 @@
 """A part's designs to and from CAD parameter files; the page and REST both go through here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from knowledge.assessment.findings import MOST_EXPLAINED, explained
-from knowledge.assessment.known import Known, known_of
+from knowledge.assessment.known import known_of
 from knowledge.assessment.reading import design_at, read_designs, stated
+from knowledge.assessment.variables import Variable
 from knowledge.assessment.verdicts import assess
 from knowledge.designs import values_today
 from products.downloads import Download
@@ -28,7 +29,7 @@ def export_designs(part: Part, system: str, designs: Sequence[NamedDesign]) -> D
             del design.values[SOURCE]  # it is no property of the part
     if not any(design.values for design in whole):
         raise InputError("These designs have no values to export.", "designs")
-    return write_parameter_files(SYSTEMS[system], part.name, _parameters(known), whole)
+    return write_parameter_files(SYSTEMS[system], part.name, _parameters(known.variables), whole)
 
 
 def saved_designs(part: Part, ids: Sequence[int]) -> list[NamedDesign]:
@@ -43,7 +44,10 @@ def assess_file(part: Part, content: bytes, filename: str) -> dict[str, Any]:
     known = known_of(part)
     if not known.variables:
         raise InputError("This part has no parameters yet. Upload a study first.", "file")
-    system, designs, notes = read_parameter_file(content, filename, _parameters(known))
+    # A CAD model keeps its names when a column is renamed, and what is passed over would count as studied.
+    parameters = _parameters(known.variables | known.former_inputs)
+    system, designs, notes = read_parameter_file(content, filename, parameters)
+    designs = [NamedDesign(name, known.today(values)) for name, values in designs]
     try:
         columns = read_designs(known, [design.values for design in designs])
     except InputError as error:
@@ -67,8 +71,8 @@ def assess_file(part: Part, content: bytes, filename: str) -> dict[str, Any]:
     return {"system": system, "notes": notes, "assessments": named}
 
 
-def _parameters(known: Known) -> list[Column]:
+def _parameters(variables: Mapping[str, Variable]) -> list[Column]:
     return [
         Column(name, each.unit, "number" if each.categories is None else "category")
-        for name, each in known.variables.items()
+        for name, each in variables.items()
     ]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from products.conditions import levels_of
 from products.errors import InputError
 from products.features import link_parameters
-from products.fitting import columns_of, needs_converting, rekeyed, renames_of, size_of
+from products.fitting import CONVERTED, columns_of, needs_converting, rekeyed, renames_of, size_of
 from products.models.parts import Parameter, Part
 from products.models.studies import Run, Study
 from products.pooling import SOURCE
@@ -61,6 +61,7 @@ def apply_corrections(part: Part, corrections: Sequence[Correction]) -> None:
         recast(studies, recasts, {name for name, column in columns.items() if column.role == "target"})
     for each in corrections:
         _check_values(each, studies)
+        _check_conversions(each, studies, renames_of(part))
         _save_parameter(part, each)
     renames = {each.old.name: each.new.name for each in corrections}
     for study in studies:
@@ -90,6 +91,19 @@ def _check_values(correction: Correction, studies: list[Study]) -> None:
                     f"all studies. Exclude all runs of {wrong.name}, and upload it again in its unit.",
                     "columns",
                 )
+
+
+def _check_conversions(correction: Correction, studies: list[Study], renames: dict[str, str]) -> None:
+    """A study that came in another unit was right, and is right only in the unit that it was converted to."""
+    old = correction.old
+    for study in studies if correction.rescales else []:
+        converted = [note.partition(CONVERTED)[0] for note in study.notes if CONVERTED in note]
+        if old.name in [renames.get(name, name) for name in converted]:
+            raise InputError(
+                f"{old.name} was converted to {old.unit} in {study.name}, and a correction holds for all "
+                "studies. Exclude all runs of those that are wrong, and upload them again in their unit.",
+                "columns",
+            )
 
 
 def _save_parameter(part: Part, correction: Correction) -> None:

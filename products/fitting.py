@@ -16,6 +16,8 @@ from products.reading.choices import change_units, same_name
 from products.reading.words import fold
 from products.units import convert
 
+CONVERTED = " is converted from "  # a study's notes are the only record of that
+
 
 def columns_of(part: Part) -> dict[str, Column]:
     """All that its studies have. A column that was never imported has no kind yet."""
@@ -74,15 +76,15 @@ def fit_columns(part: Part, table: Table, parameters: dict[str, Column], studies
             table.notes.append(
                 f"{column.name} had no unit so far. Its earlier values are taken as {known.unit}."
             )
-        elif any(not differ_in_size(column.unit, unit) for unit in mistaken.get(column.name, [])):
-            _check_heading(column, known.unit, span_of(table.frame[column.name]), studies)
+        elif former := mistaken.get(column.name):
+            check_heading(column, known.unit, former, span_of(table.frame[column.name]), studies)
     for was in change_units(table, {name: parameter.unit for name, parameter in parameters.items()}):
         unit = parameters[was.name].unit
         if not was.unit and unit != "-":
             _check_size(was.name, unit, span_of(table.frame[was.name]), levels_of(was.name, studies))
             table.notes.append(f"{was.name} has no unit in this file, and is taken as {unit}.")
         elif convert(1.0, was.unit, unit) != 1:
-            table.notes.append(f"{was.name} is converted from {was.unit} to {unit}.")
+            table.notes.append(f"{was.name}{CONVERTED}{was.unit} to {unit}.")
 
 
 def _check_size(name: str, unit: str, new: Sequence[Any], earlier: Sequence[Any]) -> None:
@@ -96,8 +98,12 @@ def _check_size(name: str, unit: str, new: Sequence[Any], earlier: Sequence[Any]
         )
 
 
-def _check_heading(column: Column, unit: str, new: Sequence[Any], studies: Sequence[Study]) -> None:
-    """The program that once wrote a wrong unit into the heading may well have done so again."""
+def check_heading(
+    column: Column, unit: str, mistaken: Sequence[str], new: Sequence[Any], studies: Sequence[Study]
+) -> None:
+    """The program that once wrote a `mistaken` unit into the heading may well have done so again."""
+    if all(differ_in_size(column.unit, each) for each in mistaken):
+        return
     size, earlier = size_of(new), size_of(levels_of(column.name, studies))
     if size and differ_in_size(column.unit, unit) and not needs_converting(size, column.unit, unit, earlier):
         raise InputError(

@@ -33,7 +33,8 @@ class Correction:
 
     @property
     def rescales(self) -> bool:
-        return differ_in_size(self.old.unit, self.new.unit)
+        """Taking a unit away counts, since any other could be added next."""
+        return differ_in_size(self.old.unit, self.new.unit) or bool(self.old.unit and not self.new.unit)
 
     @property
     def recasts(self) -> bool:
@@ -90,23 +91,37 @@ def _needs_file(study: Study, correction: Correction, active: list[Study]) -> bo
 def _from_file(
     study: Study, stored: pd.DataFrame, corrections: list[Correction], done: list[Study]
 ) -> dict[str, pd.Series]:
-    table = read_again(study, stored, [replace(c.old, kind=c.new.kind) for c in corrections])
+    # A workbook's 12% is read by the unit: that of the stored values, or the one given to a new column.
+    wanted = [Column(c.old.name, (c.old if c.old.kind else c.new).unit, c.new.kind) for c in corrections]
+    table = read_again(study, stored, wanted)
+    headed = {column.name: column.unit for column in table.columns}
     known = {c.old.name: replace(c.old, kind=c.new.kind, role="input") for c in corrections if c.new.kind}
     fit_columns(study.part, table, known, done)
+    study.notes += table.notes
     for each in corrections:
         if each.old.name in table.frame:
             found = known[each.old.name]
             if found.name in stored:
-                _check_words(study, stored[found.name][table.frame[found.name].isna()])
+                _check_numbers(
+                    study, stored[found.name], table.frame[found.name], headed[found.name], found.unit
+                )
             each.new.kind, each.old.unit = found.kind, found.unit
             each.new.unit = each.new.unit or found.unit
     return dict(table.frame.items())
 
 
-def _check_words(study: Study, unread: pd.Series) -> None:
-    for word in unread.dropna().unique():
+def _check_numbers(study: Study, texts: pd.Series, numbers: pd.Series, headed: str, unit: str) -> None:
+    """Of categories that become numbers. The import may have been told that the file's unit is wrong."""
+    for word in texts[numbers.isna()].dropna().unique():
         if not says_nothing(word) and not says_failure(word):
-            raise InputError(f"{unread.name} is “{word}” in {study.name}, which is not a number.", "columns")
+            raise InputError(f"{texts.name} is “{word}” in {study.name}, which is not a number.", "columns")
+    shown = pd.to_numeric(texts, errors="coerce")
+    if differ_in_size(headed, unit) and (abs(shown - numbers) > 1e-9 * abs(numbers)).any():
+        raise InputError(
+            f"{texts.name} is headed {headed} in the file of {study.name}, but its runs are said to be in "
+            f"{unit}. Exclude all its runs, and upload it again.",
+            "columns",
+        )
 
 
 def _from_runs(

@@ -16,6 +16,7 @@ from knowledge.measures import Measure
 from knowledge.models.limits import Derived, Limit, Rule
 from products.errors import InputError
 from products.features import shape_of
+from products.fitting import rekeyed
 from products.geometry import Shape
 from products.models.changes import Change
 from products.models.parts import Parameter, Part
@@ -111,6 +112,16 @@ class Known:
     def leading(self) -> dict[str, Variable]:
         """The parameters that a designer chooses freely."""
         return {name: each for name, each in self.varied.items() if name not in self.companions}
+
+    def today[T](self, values: Mapping[str, T]) -> dict[str, T]:
+        """Under today's names. Where a former name is given too, today's counts."""
+        formers = {name: value for name, value in values.items() if name in self.former_inputs}
+        return rekeyed(formers, self.renames) | {n: value for n, value in values.items() if n not in formers}
+
+    @cached_property
+    def former_inputs(self) -> dict[str, Variable]:
+        renames, now = self.renames.items(), self.variables
+        return {former: now[name] for former, name in renames if name in now and former not in now}
 
     def shape_at(self, design: Mapping[str, Value]) -> Shape:
         if self.shape is None:

@@ -11,10 +11,11 @@ from knowledge.fields.reading import Axis, File, Reading, check_size, read_field
 from knowledge.models.fields import Field, LocalMetamodel, RunField
 from products.changes import record, runs_changed
 from products.errors import InputError
-from products.fitting import renames_of
+from products.fitting import check_heading, renames_of
 from products.models.changes import Change
 from products.models.parts import Parameter, Part
 from products.models.studies import Run, Study
+from products.reading import Column
 from products.reading.choices import same_name
 from products.reading.table import listing
 from products.reading.words import tidy
@@ -41,6 +42,7 @@ def add_field(
         part.lock()
         study.refresh_from_db()
         field = _known_field(part, name) or _new_field(part, name, readings[0])
+        _check_unit(field.maximum, readings)
         _store(field, study, [_in_units_of(field, reading) for reading in readings])
         record(
             part, user, Change.Subject.RUNS, f"Added {field.name} to {len(readings):,} runs of {study.name}."
@@ -96,6 +98,13 @@ def _with_axes(readings: list[Reading], named: list[Axis], known: Field | None) 
         return replace(reading, field=field, axes=axes or [("xyz"[axis], "") for axis in kept])
 
     return [reading if reading.axes else flattened(reading) for reading in readings]
+
+
+def _check_unit(maximum: Parameter, readings: list[Reading]) -> None:
+    studies = list(maximum.part.studies.all())
+    for unit in {reading.unit for reading in readings}:
+        maxima = [reading.maximum for reading in readings if reading.unit == unit]
+        check_heading(Column(maximum.name, unit), maximum.unit, maximum.former_units, maxima, studies)
 
 
 def _in_units_of(field: Field, reading: Reading) -> Reading:

@@ -11,6 +11,7 @@ from knowledge import releases, store
 from knowledge.charts import versions as charts
 from products.access import get_part
 from products.errors import InputError
+from products.fitting import rekeyed, renames_of
 from products.models.parts import Parameter
 from products.models.studies import Study
 from slassy.accounts.permissions import engineers_only, user_of
@@ -40,7 +41,8 @@ def compare(request: HttpRequest, metamodel_id: int) -> HttpResponse:
     other = others.get(request.GET.get("with", ""), usual)
     pair = sorted([one, other], key=lambda metamodel: metamodel.version)
     models = [store.opened(metamodel) for metamodel in pair]
-    inputs = [{each.name: each for each in model.inputs} for model in models]
+    renames = renames_of(one.target.part)
+    inputs = [rekeyed({each.name: each for each in model.inputs}, renames) for model in models]
     context = {
         "part": one.target.part,
         "tab": "metamodels",

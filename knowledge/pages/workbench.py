@@ -21,7 +21,7 @@ def workbench(request: HttpRequest, part_id: int) -> HttpResponse:
     part = get_part(request, part_id)
     known, problem = known_of(part), ""
     try:
-        design = typical_design(known, request.GET.dict())
+        design = typical_design(known, known.today(request.GET.dict()))
     except InputError as error:
         design, problem = typical_design(known), str(error)
     chosen = [each for each in known.variables.values() if each.varied or each.grouping]

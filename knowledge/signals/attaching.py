@@ -16,11 +16,10 @@ from metamodels.inputs import join_unit, split_unit
 from metamodels.signals import DEFAULT_KINDS, Recipe
 from products.changes import record, runs_changed
 from products.errors import InputError
-from products.fitting import renames_of
 from products.models.changes import Change
 from products.models.parts import Parameter, Part
 from products.models.studies import Run, Study
-from products.originals import digest_of
+from products.originals import sheet_of
 from products.reading import Table, read_designs
 from products.reading.limits import check_bytes
 from products.reading.recordings import find_runs, id_columns, unpack
@@ -86,19 +85,16 @@ def attach(
 
 def _numbers(study: Study, filenames: list[str]) -> list[int]:
     table = _original(study)
-    former = [old for old, new in renames_of(study.part).items() if new in study.columns]
-    positions = find_runs(table.frame, filenames, id_columns(table, [*study.columns, *former]))
+    used = [each for each in study.part.parameters.all() if each.name in study.columns]
+    names = [name for each in used for name in (each.name, *each.former_names)]
+    positions = find_runs(table.frame, filenames, id_columns(table, names))
     return [position + 1 for position in positions]
 
 
 def _original(study: Study) -> Table:
-    """The study's file, for the columns that were not imported. Its digest tells which sheet it was."""
+    """The study's file, for the columns that were not imported."""
     content = study.upload.read()
-    first = read_designs(content, [], decimal=".")[0]
-    for sheet in set(first.sheets) - {first.sheet}:
-        if digest_of(content, sheet) == study.digest:
-            return read_designs(content, [], sheet=sheet, decimal=".")[0]
-    return first
+    return read_designs(content, [], sheet=sheet_of(study, content), decimal=".")[0]
 
 
 @transaction.atomic

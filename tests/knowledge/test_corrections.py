@@ -8,14 +8,16 @@ import pytest
 
 from knowledge import designs, jobs, pieces, releases
 from knowledge.corrections import correct_columns
+from knowledge.exchange import assess_file
 from knowledge.explaining import correlations
 from knowledge.fields.attaching import add_field
 from knowledge.jobs import start_learning
 from knowledge.limits import set_limit
 from knowledge.models.limits import Limit
 from knowledge.models.releases import Metamodel
-from knowledge.models.signals import SignalSetup
+from knowledge.models.signals import Recording, SignalSetup
 from knowledge.preparing import preparation_of, prepare
+from knowledge.signals.attaching import attach
 from knowledge.training import work_until_idle
 from products.errors import InputError
 from products.features import set_features
@@ -343,3 +345,79 @@ def test_a_new_field_finds_its_corrected_maximum(part):
     correct(part, load_max={"name": "peak"})
     study.refresh_from_db()
     assert add_field(study, None, curves, "load [kN]").maximum.name == "peak"
+
+
+def test_a_field_with_the_same_wrong_unit_is_not_converted(part):
+    upload(part, study_table(12).rename(columns={"force [kN]": "load_max [kN]"}), ["load_max"])
+    correct(part, load_max={"unit": "N"})
+    later = upload(part, wide_table(1).drop(columns="force [kN]"), ["springback"], inputs=INPUTS)
+    with pytest.raises(InputError, match="look like N too"):
+        add_field(later, None, [("run_1.csv", b"stroke,load [kN]\n0,0\n1,1300\n")], "load")
+    add_field(later, None, [("run_1.csv", b"stroke,load [kN]\n0,0\n1,1.3\n")], "load")
+    assert later.runs.first().named_values["load_max"] == 1300
+
+
+def test_recordings_find_their_runs_by_a_number_that_was_once_an_input(part):
+    table = study_table(12)
+    table.insert(0, "Run", range(12, 0, -1))
+    upload(part, table, inputs=["Run", *INPUTS])
+    correct(part, Run={"role": "ignored"})
+    attach(part.studies.get(), None, [("run_2.csv", b"ring\n0\n1\n")])
+    assert Recording.objects.get().run.number == 11
+
+
+def test_a_unit_is_not_changed_by_way_of_having_none(bracket):
+    assert "force has a limit, which may be meant in kN." in refusal(bracket, force={"unit": ""})
+
+
+def test_a_study_that_was_converted_is_not_given_another_unit(part):
+    upload(part, study_table(12).rename(columns={"width [mm]": "width [cm]"}), name="Narrow")
+    wide = study_table(12, 1)
+    upload(part, wide.assign(**{"width [mm]": wide["width [mm]"] * 5}), name="Wide")
+    correct(part, width={"name": "w"})
+    assert "was converted to cm in Wide" in refusal(part, w={"unit": "mm"})
+
+
+def test_a_category_is_not_converted_from_a_heading_that_the_import_overruled(part):
+    upload(part, study_table(12), inputs=INPUTS, edits={"width": Edit(unit="cm", kind="category")})
+    assert "headed mm" in refusal(part, width={"kind": "number"})
+
+
+def test_numbers_that_were_converted_come_back_from_being_categories(part):
+    upload(part, study_table(12))
+    upload(part, study_table(12, 1).rename(columns={"width [mm]": "width [in]"}))
+    before = knowledge_of(part)
+    for kind in ("category", "number"):
+        correct(part, width={"kind": kind})
+    assert knowledge_of(part) == before
+
+
+def test_a_column_that_is_given_per_cent_is_read_as_its_workbook_shows_it(part):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book, engine="xlsxwriter") as sheets:
+        study_table(12).assign(thinning=np.arange(12) / 100).to_excel(sheets, index=False)
+        sheets.sheets["Sheet1"].set_column(3, 3, None, sheets.book.add_format({"num_format": "0%"}))
+    add_study(part, None, book.getvalue(), "study.xlsx", inputs=INPUTS, **FORCE)
+    correct(part, thinning={"role": "target", "unit": "%"})
+    assert pooled_runs(part)["thinning"].tolist() == pytest.approx(range(12))
+
+
+def test_a_sorted_file_whose_rows_have_moved_by_one_gives_no_column(part):
+    table = wide_table().sort_values("width [mm]")
+    study = upload(part, table[1:], inputs=INPUTS)
+    study.upload.chunks.update(content=table.to_csv(index=False).encode())  # as a later reader may see it
+    assert "cannot be matched" in refusal(part, springback={"role": "target"})
+
+
+def test_cad_files_links_and_comparisons_follow_a_new_name(part, pages, engineer):
+    upload(part, grid_table().assign(**{"gap [mm]": 1}), inputs=[*INPUTS, "gap"])
+    set_limit(learn_quickly(part), None, "force", upper=1400)
+    correct(part, gap={"name": "clearance"}, width={"name": "w"})
+    learn_quickly(part)
+    for lines, verdict in [("gap=1", "pass"), ("gap=2", "unknown"), ("gap=2\n[mm]clearance=1", "pass")]:
+        content = f"[mm]w=3\n[degrees]angle=50\n[mm]{lines}\n".encode()
+        assert assess_file(part, content, "cup.exp")["assessments"][0]["verdict"] == verdict
+    client = pages(engineer)
+    assert 'value="2.51"' in client.get(f"/parts/{part.pk}/workbench/?width=2.51").text
+    compared = client.get(f"/metamodels/{Metamodel.objects.first().pk}/compare/").context["ranges"]
+    assert [name for name, _ in compared] == ["w", "angle"]
