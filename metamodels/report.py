@@ -246,9 +246,7 @@ def _notes(winner: Record, rivals: list[Record], intervals: Intervals | Bounds) 
                 why = "is the safer choice, as that lead may be luck"
         notes.append(f"The lowest error on the runs is that of {lowest.name}, but {winner.name} {why}.")
     if two_levels := [
-        study.inputs[c].name
-        for c in winner.splits.factors
-        if len(study.inputs[c].levels) == 2 and c not in winner.proven
+        study.inputs[c].name for c in winner.splits.factors if len(study.inputs[c].levels) == 2
     ]:
         notes.append(
             f"Only two levels were studied of {', '.join(two_levels)}. They cannot show a bend, "

@@ -56,12 +56,13 @@ class PowerLawForm(Form):
         """Whether so many levels of an input, fitted exactly, leave no doubt about its powers.
 
         As many terms as levels that differ in this input alone fit any curve. So do odd exponents.
+        Two levels prove nothing: from 2 to 4, log x doubles just as x does.
         """
         own = self.base.encoding.columns == column
         _, alike = np.unique(self.exponents[:, ~own].round(4), axis=0, return_counts=True)
         varying = self.exponents[self.exponents[:, own].any(axis=1)]
         natural = own.any() and not self.base.origins[own].any()
-        return bool(natural and alike.max() < levels and is_short(varying).all())
+        return bool(levels > 2 and natural and alike.max() < levels and is_short(varying).all())
 
     def rules(self, inputs: Sequence[Input]) -> list[Rule]:
         """One rule for each combination of the categories that matter."""

@@ -79,8 +79,21 @@ def test_smooth_formulas_are_predicted_between_the_levels(formula, counts):
     predicted = learn(inputs, formula(inputs), workers=1).predict(designs)
     assert rmse(predicted.value, formula(designs)) < 0.03 * formula(designs).std()
     assert coverage(predicted, formula(designs)) >= 0.8
-    # The sag is found exactly; of the force, two levels leave the bend along the length in doubt.
-    assert ((predicted.upper - predicted.lower).max() < 0.01 * formula(designs).std()) == (formula is sag)
+
+
+def test_three_levels_prove_an_exact_formula():
+    inputs = factorial(a=[2, 3, 4], b=[1, 1.5, 2], c=[10, 11, 12])
+    formula, designs = "a * b / c**2", between(inputs)
+    predicted = quick(inputs, inputs.eval(formula), ["power law"]).predict(designs)
+    assert (predicted.upper - predicted.lower).max() < 0.01 * designs.eval(formula).std()
+
+
+@pytest.mark.parametrize(("factor", "levels"), [("log(a)", [2, 4]), ("(1 + a)", [0.5, 2])])
+def test_two_round_levels_that_mimic_a_power_prove_nothing(factor, levels):
+    inputs = factorial(a=levels, b=[1, 1.5], c=[10, 12], d=[100, 140], e=[3, 4])
+    formula, designs = f"{factor} * b * c**2 * d / e", between(inputs)
+    predicted = quick(inputs, inputs.eval(formula), ["power law"]).predict(designs)
+    assert coverage(predicted, designs.eval(formula)) >= 0.8
 
 
 def test_of_many_sums_that_fit_two_levels_a_tame_one_is_kept():
