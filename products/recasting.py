@@ -13,7 +13,7 @@ from products.models.studies import Run, Study
 from products.originals import read_again
 from products.pooling import BATCH, study_runs
 from products.reading import Column
-from products.reading.failures import suspected_values
+from products.reading.failures import lonely_zeros, suspected_values
 from products.reading.words import says_failure, says_nothing
 from products.units import to_unit
 
@@ -157,7 +157,10 @@ def _recast_condition(study: Study, correction: Correction) -> None:
 
 
 def _rewrite(study: Study, columns: pd.DataFrame, targets: set[str]) -> None:
-    """As at an import, a result is withheld if its run has failed or it looks like a mark of failure."""
+    """As at an import, a result is withheld if its run has failed or it looks like a mark of failure.
+
+    The file's flags are not at hand here, so a 0 far from all other results is doubted without one.
+    """
     marks = study.runs.filter(failed=True).exclude(remark=NO_RESULT).values_list("id", "remark")
     failed = columns.index.isin([run for run, remark in marks if not says_nothing(remark)])
     suspected = columns.index.isin(list(study.runs.exclude(withheld={}).values_list("id", flat=True)))
@@ -165,7 +168,8 @@ def _rewrite(study: Study, columns: pd.DataFrame, targets: set[str]) -> None:
     for name in targets.intersection(columns):
         values, doubted = columns[name], failed
         if values.dtype != object:
-            doubted = failed | values.isin(suspected_values(values.to_numpy())) | (suspected & (values == 0))
+            zeros = (suspected & (values == 0)) | lonely_zeros(values.to_numpy())
+            doubted = failed | values.isin(suspected_values(values.to_numpy())) | zeros
             for run, value in values[doubted].dropna().items():
                 withheld.setdefault(run, {})[name] = value
         columns[name] = values.mask(doubted)

@@ -60,7 +60,7 @@ def judge_flags(table: Table, flags: Mapping[str, Flag]) -> tuple[list[str], dic
 def _stops_short_of_zero(values: np.ndarray) -> bool:
     """A result that can be 0, as the height of wrinkles can, comes close to it in other runs."""
     lowest = np.unique(np.abs(values[(values != 0) & ~np.isnan(values)]))[:4]
-    return bool(lowest[0] > lowest[-1] / 2 or _lonely_zeros(values).any())
+    return bool(lowest[0] > lowest[-1] / 2 or lonely_zeros(values).any())
 
 
 def _is_measured(values: pd.Series) -> bool:
@@ -120,7 +120,7 @@ def _withhold(table: Table, column: Column, hit: np.ndarray, flags: list[str]) -
             f"{name}: {listing(f'{value:g}' for value in column.suspects)} in {name_rows(table.rows[hit])} "
             f"{why} and is a suspected failure. It is left out unless you keep it."
         )
-    if (zeros := _lonely_zeros(table.frame[name].to_numpy())).any():
+    if (zeros := lonely_zeros(table.frame[name].to_numpy())).any():
         table.notes.append(
             f"{name}: 0 in {name_rows(table.rows[zeros])} lies far from all other results. "
             "It is kept, so exclude the run if it has failed."
@@ -167,7 +167,7 @@ def suspected_values(values: np.ndarray) -> tuple[float, ...]:
     return tuple(sorted(value for value in marks if stands_apart(value)))
 
 
-def _lonely_zeros(values: np.ndarray) -> np.ndarray:
+def lonely_zeros(values: np.ndarray) -> np.ndarray:
     """Some scripts write 0 for a failed run, but it is too often a real result to be left out unasked."""
     others = np.abs(values[(values != 0) & ~np.isnan(values)])
     apart = len(set(others[:1000])) > 4 and others.min() > others.max() / 4
@@ -178,7 +178,7 @@ def _all_zero(table: Table) -> np.ndarray:
     """The runs in which several results drop to 0 at once, and no input does, as a load might."""
     numbers = [column for column in table.columns if column.kind == "number"]
     results = table.frame[[column.name for column in numbers if column.is_result]].to_numpy()
-    runs = (np.nan_to_num(results) == 0).all(axis=1) & (sum(map(_lonely_zeros, results.T)) > 1)
+    runs = (np.nan_to_num(results) == 0).all(axis=1) & (sum(map(lonely_zeros, results.T)) > 1)
     inputs = (table.frame[column.name] for column in numbers if column.role == "input")
     return runs & (
         0 < runs.mean() < RARE and not any(runs[values == 0].all() for values in inputs if not values.all())

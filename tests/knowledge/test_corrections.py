@@ -421,3 +421,14 @@ def test_cad_files_links_and_comparisons_follow_a_new_name(part, pages, engineer
     assert 'value="2.51"' in client.get(f"/parts/{part.pk}/workbench/?width=2.51").text
     compared = client.get(f"/metamodels/{Metamodel.objects.first().pk}/compare/").context["ranges"]
     assert [name for name, _ in compared] == ["w", "angle"]
+
+
+def test_a_flagged_zero_stays_out_when_its_target_is_ignored_and_comes_back(part):
+    table = study_table().assign(stroke=np.linspace(20, 30, 30), OK="yes")
+    table.loc[4, ["force [kN]", "OK"]] = 0, "no"
+    study = upload(part, table, ["force", "stroke"], inputs=INPUTS)
+    assert study.runs.get(number=5).withheld == {"force": 0}
+    correct(part, force={"role": "ignored"})
+    correct(part, force={"role": "target"})
+    assert study.runs.get(number=5).withheld == {"force": 0}
+    assert pooled_runs(part)["force"].min() > 900
