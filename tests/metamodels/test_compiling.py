@@ -68,6 +68,8 @@ def test_threads_and_leaving_out_the_intervals_change_no_value():
 
 def test_a_server_has_compiled_all_that_its_requests_need(monkeypatch):
     monkeypatch.setattr(compiling.Loop, "spent", 0.0)
+    for each in compiling._loops:  # earlier tests may have compiled it for read-only arrays too
+        monkeypatch.delitem(vars(each), "compiled", raising=False)
     compiling.compile_all()
     for model in (load(STORED / f"{name}.slassy") for name in LOOPED):
         model.predict(designs_for(model))
