@@ -8,12 +8,12 @@ import numpy as np
 
 import metamodels
 from knowledge import store
-from knowledge.assessment.wording import Scale, title_of
+from knowledge.assessment.wording import Scale
 from knowledge.models.limits import Limit
 from knowledge.models.releases import Metamodel
 from metamodels.failures import Failures
 from products.conditions import levels_of
-from products.models.parts import Parameter
+from products.models.parts import Parameter, title_of
 from products.templatetags.display import number, quantity
 
 Columns = dict[str, np.ndarray]

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import metamodels
-from knowledge.assessment.wording import title_of
 from products.features import scale
 from products.geometry import FEATURE_TYPES, Shape
-from products.models.parts import Parameter
+from products.models.parts import Parameter, title_of
 from products.models.studies import Study
 from products.pooling import SOURCE
 

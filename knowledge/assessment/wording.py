@@ -60,10 +60,6 @@ class Scale(NamedTuple):
         )
 
 
-def title_of(name: str, meaning: str) -> str:
-    return meaning[:1].upper() + meaning[1:] or name
-
-
 def _digits(value: float, decimals: int) -> str:
     """Trailing zeros stay, so that the numbers stand still while a slider moves."""
     value = round(value, decimals) + 0.0

@@ -72,6 +72,10 @@ class Feature(models.Model):
         ]
 
 
+def title_of(name: str, meaning: str) -> str:
+    return capfirst(meaning) or name
+
+
 class InUse(models.Manager["Parameter"]):
     def get_queryset(self) -> models.QuerySet[Parameter]:
         return super().get_queryset().exclude(role=Parameter.Role.IGNORED)
@@ -116,7 +120,7 @@ class Parameter(models.Model):
 
     @property
     def title(self) -> str:
-        return capfirst(self.meaning) or self.name
+        return title_of(self.name, self.meaning)
 
     @property
     def label(self) -> str:
